@@ -1,0 +1,31 @@
+name: trainwell
+channels:
+  - conda-forge
+dependencies:
+  - python>=3.11
+  - ipykernel>=6.29
+  - ipython>=8.20
+  - ipywidgets>=8.1
+  - joblib>=1.4
+  - jupyterlab>=4.4
+  - matplotlib-base>=3.10
+  - nbclient>=0.10
+  - nbformat>=5.10
+  - nbval>=0.11
+  - numba>=0.61
+  - numpy>=2.1
+  - packaging>=24
+  - pandas>=2.2
+  - papermill>=2.6
+  - scikit-learn>=1.8
+  - scipy>=1.15
+  - tqdm>=4.66
+  # For make test
+  - jupytext>=1.17
+  - mypy>=1.15
+  - pytest>=8.3
+  - pytest-xdist>=3.6
+  - ruff>=0.11
+  - pip
+  - pip:
+      - -e .

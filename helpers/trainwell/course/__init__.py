@@ -1,0 +1,1 @@
+"""The `trainwell` command. No lesson imports it."""

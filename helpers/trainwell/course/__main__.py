@@ -1,0 +1,3 @@
+from trainwell.course.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,25 @@
+"""Where the lessons are, and which one a name means."""
+
+from pathlib import Path
+
+PACKAGED = Path(__file__).with_name("notebooks")
+NOTEBOOKS = PACKAGED if PACKAGED.is_dir() else Path(__file__).parents[3] / "notebooks"
+
+
+class CourseError(Exception):
+    """A mistake that the user can mend. The command shows it without a traceback."""
+
+
+def all_lessons(folder: Path = NOTEBOOKS) -> list[Path]:
+    return sorted(folder.glob("[0-9][0-9]_*.ipynb"))
+
+
+def find_lesson(name: str) -> Path:
+    """The lesson meant by 3, 03, scaling or 03_scaling, or a notebook given by its path."""
+    if name.endswith(".ipynb") and Path(name).is_file():
+        return Path(name)
+    for lesson in all_lessons():
+        if name.lower().zfill(2) in (*lesson.stem.split("_", 1), lesson.stem, lesson.name):
+            return lesson
+    known = ", ".join(lesson.stem for lesson in all_lessons())
+    raise CourseError(f"There is no lesson {name!r}. The lessons are: {known}.")

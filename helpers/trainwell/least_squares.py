@@ -1,0 +1,123 @@
+"""Linear regression without steps: the normal equation, solved with care."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy import linalg
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils.validation import check_is_fitted
+
+from trainwell.checks import check_choice, check_features, check_number, check_targets
+from trainwell.jit import Array
+
+# X'X may lose up to half of the 16 digits: one round of correction wins them back.
+CHOLESKY_LIMIT = 1e8
+
+
+class LeastSquares(RegressorMixin, BaseEstimator):
+    """Minimize mean squared error + l2 / 2 * sum(w ** 2). The intercept is not penalized.
+
+    Where many weights fit equally well (collinear columns, or more columns than rows), the
+    smallest are returned.
+
+    Parameters
+    ----------
+    l2 : the strength of the ridge penalty.
+    fit_intercept : False forces the fit through the origin.
+    solver : "cholesky" is quick, and refuses ill-conditioned columns. "qr" takes any.
+        "auto" uses the first where it is safe, and else the second.
+
+    Attributes
+    ----------
+    coef_, intercept_ : the weights and the intercept.
+    solver_ : the solver that was used.
+    """
+
+    def __init__(self, l2: float = 0.0, fit_intercept: bool = True, solver: str = "auto") -> None:
+        self.l2 = l2
+        self.fit_intercept = fit_intercept
+        self.solver = solver
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Find the best weights."""
+        check_number("l2", self.l2, 0)
+        check_choice("fit_intercept", self.fit_intercept, (True, False))
+        check_choice("solver", self.solver, ("auto", "cholesky", "qr"))
+        self.__dict__.pop("coef_", None)  # a fit that fails must not leave the last model behind
+        X = check_features(self, X, reset=True)
+        y = check_targets(y, len(X), numeric=True)
+        x_mean = X.mean(axis=0, dtype=float) if self.fit_intercept else np.zeros(X.shape[1])
+        y_mean = y.mean() if self.fit_intercept else 0.0
+        problem = X, x_mean, y - y_mean, len(X) * self.l2 / 2
+
+        w = None if self.solver == "qr" else solve_by_cholesky(*problem)
+        if w is None and self.solver == "cholesky":
+            raise ValueError(
+                "The columns of X are collinear, or nearly so, and the Cholesky solver would lose "
+                'too many digits (lesson 07). Use solver="auto", or raise l2.'
+            )
+        self.solver_ = "qr" if w is None else "cholesky"
+        self.coef_ = solve_by_qr(*problem, int(self.fit_intercept)) if w is None else w
+        self.intercept_ = float(y_mean - x_mean @ self.coef_)
+        return self
+
+    def predict(self, X: Any) -> Array:
+        """The predicted target of each row."""
+        check_is_fitted(self, "coef_")
+        return np.asarray(check_features(self, X, reset=False) @ self.coef_ + self.intercept_)
+
+
+def solve_by_cholesky(X: Array, x_mean: Array, y: Array, ridge: float) -> Array | None:
+    """Solve (X'X + ridge I) w = X'y on centred columns, or return None where that is unsafe."""
+    if X.shape[1] > len(X):
+        return None
+    X = X - x_mean
+    with np.errstate(all="ignore"):
+        gram = X.T @ X + ridge * np.eye(X.shape[1])
+        scale = np.sqrt(np.diag(gram))
+        gram /= np.outer(scale, scale)
+        # A column that hardly varies about its mean is collinear with the intercept.
+        varies = scale * CHOLESKY_LIMIT > np.sqrt(len(X)) * np.abs(x_mean) + 1e-140
+    if not (varies.all() and np.isfinite(gram).all()):
+        return None
+    factor, failed = linalg.lapack.dpotrf(gram)
+    if failed or linalg.lapack.dpocon(factor, linalg.norm(gram, 1))[0] * CHOLESKY_LIMIT < 1:
+        return None
+    w = linalg.cho_solve((factor, False), y @ X / scale) / scale
+    leftover = (y - X @ w) @ X - ridge * w
+    return np.asarray(w + linalg.cho_solve((factor, False), leftover / scale) / scale)
+
+
+def solve_by_qr(X: Array, x_mean: Array, y: Array, ridge: float, centred: int) -> Array:
+    """Rotate the rows into a small triangle with the same answer, never forming X'X."""
+    n_rows, n_features = X.shape
+    table = np.empty((n_rows, n_features + 2), order="F")
+    table[:, 0], table[:, -1] = 1.0, y  # the ones soak up the rounding error of the means
+    np.subtract(X, x_mean, out=table[:, 1:-1])
+    _, triangle = linalg.qr(table[:, 1 - centred :], mode="raw", overwrite_a=True)
+    R, target = triangle[centred:, centred:-1], triangle[centred:, -1]
+
+    # Rounding errors are relative to a column's size before centring, so rank is judged on that.
+    scale = np.hypot(np.hypot.reduce(R, axis=0), np.sqrt(n_rows) * x_mean)
+    scale[scale == 0] = 1.0
+    U, singular, Vt = np.linalg.svd(R / scale, full_matrices=False)
+    noise = 4 * np.finfo(float).eps * np.sqrt((n_rows + n_features) * n_features)
+    rank = int(np.sum(singular > noise))
+    if rank == 0:
+        return np.zeros(n_features)
+    if rank == n_features:
+        return solve_full_rank(R, target, ridge)
+
+    # The smallest weights lie in the span of the rows. Largest first keeps this QR accurate.
+    order = np.argsort(-scale)
+    basis = np.empty((n_features, rank))
+    basis[order] = linalg.qr((Vt[:rank] * scale).T[order], mode="economic", pivoting=True)[0]
+    kept = U[:, :rank].T
+    return np.asarray(basis @ solve_full_rank(kept @ R @ basis, kept @ target, ridge))
+
+
+def solve_full_rank(A: Array, target: Array, ridge: float) -> Array:
+    """Ridge is least squares with one extra row for each weight, asking it to be zero."""
+    A = np.vstack([A, np.sqrt(ridge) * np.eye(A.shape[1])])
+    rotated, R = linalg.qr_multiply(A, np.pad(target, (0, A.shape[1])), mode="right")
+    return np.asarray(linalg.solve_triangular(R, rotated))
