@@ -19,6 +19,7 @@ dependencies:
   - papermill>=2.6
   - scikit-learn>=1.8
   - scipy>=1.15
+  - threadpoolctl>=3.5
   - tqdm>=4.66
   # For make test
   - jupytext>=1.17

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -70,7 +71,7 @@ def figure(
     """
     with matplotlib.rc_context(STYLE):
         fig = Figure(figsize=(10, height), dpi=96, layout=ConstrainedLayoutEngine(**PADDING))
-        fig.suptitle(title, wrap=True)
+        fig.suptitle(textwrap.fill(title, 74))  # Matplotlib's own wrapping reads $ as maths
         axes = fig.subplots(1, len(panels), squeeze=False, sharex=share, sharey=share)[0]
         labels = (np.broadcast_to(label, len(axes)) for label in (x, y))
         for ax, name, x_label, y_label in zip(axes, panels, *labels, strict=True):

@@ -80,8 +80,11 @@ def solve_by_cholesky(X: Array, x_mean: Array, y: Array, ridge: float) -> Array 
         varies = scale * CHOLESKY_LIMIT > np.sqrt(len(X)) * np.abs(x_mean) + 1e-140
     if not (varies.all() and np.isfinite(gram).all()):
         return None
-    factor, failed = linalg.lapack.dpotrf(gram)
-    if failed or linalg.lapack.dpocon(factor, linalg.norm(gram, 1))[0] * CHOLESKY_LIMIT < 1:
+    try:  # NumPy's, not SciPy's: each has its own threads, and the two sets fight for the cores
+        factor = np.linalg.cholesky(gram).T
+    except np.linalg.LinAlgError:
+        return None
+    if linalg.lapack.dpocon(factor, linalg.norm(gram, 1))[0] * CHOLESKY_LIMIT < 1:
         return None
     w = linalg.cho_solve((factor, False), y @ X / scale) / scale
     leftover = (y - X @ w) @ X - ridge * w

@@ -11,15 +11,17 @@ from numpy.typing import ArrayLike
 from trainwell.figures import OTHERS, TEST, TRAIN, VAL
 from trainwell.jit import Array
 
-
 CLASS_COLOURS, CLASS_MARKERS = [OTHERS[1], OTHERS[0], OTHERS[2]], "^os"
 PART_COLOURS = {"training": TRAIN, "validation": VAL, "test": TEST}
 
 
+def first_word(label: object) -> str:
+    return str(label).partition(" ")[0].rstrip(",:")
+
+
 def colour_of(label: object, place: int) -> str:
     """A label such as "validation" or "validation loss" gets its part's own colour."""
-    first_word = str(label).partition(" ")[0].rstrip(",:")
-    return PART_COLOURS.get(first_word, OTHERS[place % len(OTHERS)])
+    return PART_COLOURS.get(first_word(label), OTHERS[place % len(OTHERS)])
 
 
 def curves(ax: Axes, lines: Mapping[Any, ArrayLike], x: ArrayLike | None = None) -> None:
@@ -41,7 +43,8 @@ def spread(ax: Axes, runs: Mapping[Any, ArrayLike], reference: float | None = No
     for place, (label, values) in enumerate(runs.items()):
         dots = np.asarray(values, dtype=float)
         jitter = 0.4 * (np.arange(len(dots)) * 0.618 % 1) - 0.32  # so that tied runs all show
-        ax.plot(dots, place + jitter, "o", color=colour_of(label, 0), alpha=0.45, ms=5, mew=0)
+        colour = PART_COLOURS.get(first_word(label)) or colour_of(ax.get_xlabel(), 3)
+        ax.plot(dots, place + jitter, "o", color=colour, alpha=0.45, ms=5, mew=0)
         ax.plot(np.percentile(dots, [5, 95]), [place + 0.24] * 2, "k", label="middle 90% of runs")
         ax.plot(dots.mean(), place + 0.24, "kD", mfc="white", mew=2, ms=7, label="mean")
     if reference is not None:
@@ -98,8 +101,9 @@ def path(ax: Axes, points: ArrayLike, label: str = "path", colour: str = OTHERS[
     width = 1.6 if few else 0.9 if len(steps) < 2000 else 0.4
     ax.plot(*steps.T, "o-" if few else "-", color=colour, lw=width, ms=4)
     ax.plot([], [], color=colour, label=label)  # a hairline would not show in the legend
-    ax.plot(*steps[0], "o", color="white", mec="black", ms=9, label="start")
-    ax.plot(*steps[-1], "*", color="#F0E442", mec="black", ms=17, label="end", zorder=5)
+    if ax.viewLim.contains(*steps[0]) or ax.get_autoscale_on():
+        ax.plot(*steps[0], "o", color="white", mec="black", ms=9, label="start")
+    ax.plot(*steps[-1], "*", color="white", mec=colour, mew=2, ms=17, label="end", zorder=5)
 
 
 def parts(ax: Axes, splits: Mapping[str, Mapping[str, ArrayLike]]) -> None:

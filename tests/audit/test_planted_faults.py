@@ -1,0 +1,48 @@
+"""Break a copy of the helper package, and require nbval alone to notice."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import trainwell
+from trainwell.course.lessons import find_lesson
+
+pytestmark = pytest.mark.audit
+
+FAULTS = {
+    "a flipped gradient": ("01", "loop.py", "sigmoid(z[neuron]) - y", "y - sigmoid(z[neuron])"),
+    "validation statistics in resplits": ("02", "data.py", "fit(X[train])", "fit(X[val])"),
+    "validation statistics in sweep": ("06", "sweeps.py", "fit(X[train])", "fit(X[val])"),
+    "a penalized intercept": (
+        "05",
+        "loop.py",
+        "b[neuron] -= step",
+        "b[neuron] = keep * b[neuron] - step",
+    ),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_nbval_catches(fault, tmp_path):
+    lesson, name, right, wrong = FAULTS[fault]
+    ignore = shutil.ignore_patterns("__pycache__")
+    package = shutil.copytree(
+        Path(trainwell.__file__).parent, tmp_path / "trainwell", ignore=ignore
+    )
+    code = (package / name).read_text(encoding="utf-8")
+    assert code.count(right) == 1
+    (package / name).write_text(code.replace(right, wrong), encoding="utf-8")
+    notebook = shutil.copy(find_lesson(lesson), tmp_path)
+    run = subprocess.run(
+        [sys.executable, "-m", "pytest", "-x", "--nbval", "--nbval-current-env", notebook],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert run.returncode == pytest.ExitCode.TESTS_FAILED
+    assert "Cell outputs differ" in run.stdout  # a changed result, not a crash
