@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help setup lab run test audit refresh
+.PHONY: help setup lab run test audit refresh bench
 
 PYTHON ?= python3
 
@@ -49,3 +49,6 @@ audit: setup ## rerun the lessons on five other seeds, and plant faults for nbva
 
 refresh: setup ## re-execute the stored notebooks (ONLY="03 04" picks some)
 	$(PY) -m trainwell.course.refresh $(ONLY)
+
+bench: setup ## time the course beside scikit-learn (ONLY="sweeps sliders" picks sections)
+	$(PY) tests/benchmarks/bench.py $(ONLY)

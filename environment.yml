@@ -8,6 +8,7 @@ dependencies:
   - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.4
+  - llvmlite>=0.44
   - matplotlib-base>=3.10
   - nbclient>=0.10
   - nbformat>=5.10

@@ -1,6 +1,9 @@
+import _thread
 import os
 import subprocess
 import sys
+import threading
+import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -43,7 +46,7 @@ def plain_descent(X, y, classify, schedule, epochs, size, l2, seed):
 @pytest.mark.parametrize("seed", range(24))
 def test_every_step_is_that_of_a_plain_numpy_loop(seed):
     rng = np.random.default_rng(seed)
-    n, d = rng.integers(5, 90), rng.choice([1, 3, 33, 2000])  # 2000 columns span several blocks
+    n, d = rng.integers(5, 90), rng.choice([1, 3, 33, 2000])
     X, classify = rng.normal(size=(n, d)) / np.sqrt(d), seed % 2
     y = np.arange(n) % 2 if classify else rng.normal(size=n)
     size, l2 = int(rng.choice([1, 1, 7, n, n + 5])), rng.choice([0, 0.3])
@@ -216,3 +219,28 @@ except trainwell.DivergenceError:
     )
     assert plain == compiled
     assert plain.endswith("diverged\n")
+
+
+def test_a_long_fit_shows_progress_and_stops_on_an_interrupt(capsys):
+    X = np.random.default_rng(0).normal(size=(20_000, 10))
+    SingleLayerRegressor(epochs=1).fit(X, X[:, 0])  # so that the interrupt misses the compiler
+    model = SingleLayerRegressor(0.001, epochs=10**6, verbose=True)
+    threading.Timer(0.5, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        model.fit(X, X[:, 0])
+    assert "/1000000" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "model", [SingleLayerRegressor(epochs=2), LeastSquares(), LeastSquares(solver="qr")]
+)
+@pytest.mark.parametrize("convert", [np.asarray, np.asfortranarray, pd.DataFrame])
+def test_a_fit_needs_one_copy_of_the_table_at_most(model, convert):
+    X = np.random.default_rng(0).normal(size=(20_000, 60))
+    table, y = convert(X), X[:, 0].copy()
+    model.fit(table, y)
+    tracemalloc.start()
+    model.fit(table, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.25 * X.nbytes  # the rest is a few arrays of one number a row

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from pandas import isna
 from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_array, column_or_1d, validate_data
+from sklearn.utils.validation import column_or_1d, validate_data
 
 from trainwell.jit import Array
 
@@ -61,7 +61,8 @@ def check_targets(y: Any, n_rows: int, *, numeric: bool, suffix: str = "") -> Ar
     """Return y as a flat array with one target for each row."""
     if y is None:
         raise ValueError(f"fit requires y{suffix} to be passed, but the target y is None.")
-    targets: Array = column_or_1d(y, warn=True)
+    plain = type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind in "biuf"
+    targets: Array = y if plain else column_or_1d(y, warn=True)
     if len(targets) != n_rows:
         raise ValueError(
             f"X{suffix} has {n_rows} rows but y{suffix} has {len(targets)} values. Each row needs "
@@ -69,10 +70,8 @@ def check_targets(y: Any, n_rows: int, *, numeric: bool, suffix: str = "") -> Ar
         )
     if numeric:
         try:
-            targets = check_array(
-                targets, dtype=np.float64, order="C", ensure_2d=False, ensure_all_finite=False
-            )
-        except ValueError as error:
+            targets = np.array(targets, dtype=float)
+        except (TypeError, ValueError) as error:
             raise ValueError(
                 f"y{suffix} must hold numbers ({error}). For labels, use SingleLayerClassifier."
             ) from None

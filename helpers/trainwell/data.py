@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import load_breast_cancer
 from sklearn.model_selection import StratifiedShuffleSplit, train_test_split
-from sklearn.preprocessing import StandardScaler
 
 from trainwell.jit import Array
 
@@ -41,6 +40,15 @@ def load_gapminder() -> pd.DataFrame:
         return pd.read_csv(table)
 
 
+def standardized(X: Array, reference: Array) -> Array:
+    """What StandardScaler gives, without the checks that cost a small fold as much as its fit."""
+    mean, std = reference.mean(axis=0, dtype=float), reference.std(axis=0, dtype=float)
+    std[std <= len(reference) * np.finfo(float).eps * np.abs(mean)] = 1.0  # a constant column
+    scaled: Array = X - mean
+    scaled /= std
+    return scaled
+
+
 def resplits(
     X: Array, y: Array, repeats: int, seed: int, *, scale: bool = False
 ) -> Iterator[tuple[Array, Array, Array, Array]]:
@@ -50,7 +58,7 @@ def resplits(
     are standardized with the training rows' statistics.
     """
     for train, val in StratifiedShuffleSplit(repeats, test_size=0.2, random_state=seed).split(X, y):
-        table = StandardScaler().fit(X[train]).transform(X) if scale else X
+        table = standardized(X, X[train]) if scale else X
         yield table[train], table[val], y[train], y[val]
 
 

@@ -1,22 +1,22 @@
 """Epochs around the training loop: the learning rate, early stopping and divergence."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import repeat
 from typing import Any
 
 import numpy as np
 
 from trainwell.checks import check_number
 from trainwell.jit import Array
-from trainwell.loop import CROSS_ENTROPY, LOG_LOSS, SQUARED_ERROR, mean_loss, train_on_rows
-from trainwell.shuffling import shuffled_orders
+from trainwell.loop import CROSS_ENTROPY, LOG_LOSS, SQUARED_ERROR, Neurons, mean_loss, train
+from trainwell.shuffling import Shuffler
 
 LearningRate = float | str | Callable[[int], float]
 
 # The most that each loss can curve as z changes.
 CURVATURE = {SQUARED_ERROR: 2.0, LOG_LOSS: 0.25, CROSS_ENTROPY: 0.5}
-BLOCK_BYTES = 2**18  # shuffled rows are gathered in blocks that fit the processor's cache
+# Compiled code cannot be interrupted, so it returns after about this many multiplications.
+STINT = 10**7
 PATH_LIMIT = 10**8  # numbers, or 800 MB
 
 
@@ -57,8 +57,10 @@ class Descent:
         self.full_batch = self.batch_size == n_rows
         self.w = np.full((len(self.l1), n_features), self.start)
         self.b = np.zeros(len(self.l1))
-        self.l1_owed, self.l1_paid = np.zeros_like(self.b), np.zeros_like(self.w)
-        steps = self.epochs * -(-n_rows // self.batch_size) + 1 if self.record_path else 0
+        owed, paid = np.zeros_like(self.b), np.zeros_like(self.w)
+        self.neurons = Neurons(self.w, self.b, self.l1, self.l2, owed, paid)
+        self.steps_an_epoch = -(-n_rows // self.batch_size)
+        steps = self.epochs * self.steps_an_epoch + 1 if self.record_path else 0
         if steps * (self.w.size + self.b.size) > PATH_LIMIT:
             raise ValueError(
                 f"record_path=True would store the weights {steps:,} times, past the limit of "
@@ -66,7 +68,6 @@ class Descent:
             )
         self.path = np.empty((steps, len(self.w), n_features + 1))
         self.path[:1] = np.column_stack([self.w, self.b])
-        self.steps_taken = 0
         self.rates = self.plan_rates()
 
     def plan_rates(self) -> Array:
@@ -91,45 +92,35 @@ class Descent:
         if not np.isfinite(steepest):
             raise ValueError("X has values too large to square. Rescale its columns first.")
         # Shuffled steps hover around the minimum unless the rate fades (lesson 08).
-        fade = np.linspace(1, 0, self.epochs, endpoint=False) ** (0 if self.full_batch else 2)
+        fade = np.linspace(1, 0, self.epochs, endpoint=False) ** (0 if self.full_batch else 3)
         return np.outer(fade, 1 / (CURVATURE[self.loss] * steepest + self.l2))
 
-    def blocks(self, order: Array | None) -> Iterator[tuple[Array, Array]]:
-        """One epoch's rows, in pieces that hold whole batches."""
-        if order is None:
-            yield self.X, self.y
-            return
-        size = max(1, BLOCK_BYTES // (self.X[0].nbytes * self.batch_size)) * self.batch_size
-        for start in range(0, len(order), size):
-            rows = order[start : start + size]
-            yield self.X.take(rows, axis=0), self.y.take(rows)
-
-    def run_epoch(self, rate: Array, order: Array | None) -> float:
-        if self.full_batch:  # an exact gradient needs no memory of the penalties paid before
-            self.l1_owed[:], self.l1_paid[:] = 0.0, 0.0
-        total_loss = 0.0
-        for X, y in self.blocks(order):
-            total_loss += train_on_rows(
-                X, y, self.loss, self.batch_size, rate, self.l1, self.l2,
-                self.w, self.b, self.l1_owed, self.l1_paid, self.path[self.steps_taken + 1 :],
-            )  # fmt: skip
-            self.steps_taken += -(-len(X) // self.batch_size)
-        return total_loss / len(self.X)
+    def run_epochs(self, count: int, shuffler: Shuffler) -> None:
+        done = len(self.train_loss)
+        rates = self.rates[done : done + count]
+        orders = np.tile(np.arange(len(self.X), dtype=np.uint32), (len(rates), 1))
+        if not self.full_batch:
+            shuffler.shuffle(orders)
+        path = self.path[done * self.steps_an_epoch + 1 :]
+        losses = train(
+            self.X, self.y, self.loss, self.batch_size, orders, rates, self.neurons, path
+        )
+        self.train_loss += losses.tolist()
 
     def run(
         self,
         rng: np.random.RandomState,
         validation: tuple[Array, Array] | None = None,
         patience: int | None = None,
-        on_epoch: Callable[[], Any] = lambda: None,
+        on_progress: Callable[[int], Any] = lambda epochs_done: None,
     ) -> None:
-        orders = repeat(None) if self.full_batch else shuffled_orders(len(self.X), rng)
-        lowest, best = np.inf, (self.w, self.b)
+        shuffler, lowest, best = Shuffler(rng), np.inf, (self.w, self.b)
+        stint = 1 if validation else max(1, STINT // (len(self.X) * (self.w.size + 30)))
         with np.errstate(over="ignore", invalid="ignore"):  # diverged() reports these
-            for epoch, (rate, order) in enumerate(zip(self.rates, orders, strict=False), start=1):
-                self.train_loss.append(self.run_epoch(rate, order))
-                on_epoch()
-                if len(self.w) == 1 and not self.train_loss[-1] < np.inf:
+            while len(self.train_loss) < self.epochs:
+                self.run_epochs(stint, shuffler)
+                on_progress(epoch := len(self.train_loss))
+                if not np.isfinite(self.b).any():
                     break
                 if validation is None:
                     continue
@@ -140,6 +131,7 @@ class Descent:
                 elif patience is not None and epoch - self.best_epoch >= patience:
                     break
         self.failed = self.diverged()
+        self.path = self.path[: len(self.train_loss) * self.steps_an_epoch + 1]
         if patience is not None:
             self.w, self.b = best
 

@@ -1,5 +1,6 @@
 """Linear regression without steps: the normal equation, solved with care."""
 
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -48,7 +49,7 @@ class LeastSquares(RegressorMixin, BaseEstimator):
         y = check_targets(y, len(X), numeric=True)
         x_mean = X.mean(axis=0, dtype=float) if self.fit_intercept else np.zeros(X.shape[1])
         y_mean = y.mean() if self.fit_intercept else 0.0
-        problem = X, x_mean, y - y_mean, len(X) * self.l2 / 2
+        problem = X, x_mean, y - y_mean, len(X) * self.l2 / 2, int(self.fit_intercept)
 
         w = None if self.solver == "qr" else solve_by_cholesky(*problem)
         if w is None and self.solver == "cholesky":
@@ -57,7 +58,7 @@ class LeastSquares(RegressorMixin, BaseEstimator):
                 'too many digits (lesson 07). Use solver="auto", or raise l2.'
             )
         self.solver_ = "qr" if w is None else "cholesky"
-        self.coef_ = solve_by_qr(*problem, int(self.fit_intercept)) if w is None else w
+        self.coef_ = solve_by_qr(*problem) if w is None else w
         self.intercept_ = float(y_mean - x_mean @ self.coef_)
         return self
 
@@ -67,18 +68,35 @@ class LeastSquares(RegressorMixin, BaseEstimator):
         return np.asarray(check_features(self, X, reset=False) @ self.coef_ + self.intercept_)
 
 
-def solve_by_cholesky(X: Array, x_mean: Array, y: Array, ridge: float) -> Array | None:
+def solve_by_cholesky(
+    X: Array, x_mean: Array, y: Array, ridge: float, centred: int
+) -> Array | None:
     """Solve (X'X + ridge I) w = X'y on centred columns, or return None where that is unsafe."""
-    if X.shape[1] > len(X):
-        return None
     X = X - x_mean
-    with np.errstate(all="ignore"):
-        gram = X.T @ X + ridge * np.eye(X.shape[1])
-        scale = np.sqrt(np.diag(gram))
-        gram /= np.outer(scale, scale)
-        # A column that hardly varies about its mean is collinear with the intercept.
-        varies = scale * CHOLESKY_LIMIT > np.sqrt(len(X)) * np.abs(x_mean) + 1e-140
-    if not (varies.all() and np.isfinite(gram).all()):
+    wide = X.shape[1] >= len(X)
+    with np.errstate(all="ignore"):  # cholesky_solver refuses whatever overflowed
+        gram = X @ X.T if wide else X.T @ X
+        if wide:  # then w = X'a, where (XX' + ridge I) a = y is the smaller system
+            size_of_mean = np.sqrt(x_mean @ x_mean)
+            gram += centred * np.trace(gram) / len(X) ** 2  # fills the direction that centring took
+        else:
+            size_of_mean = np.sqrt(len(X)) * np.abs(x_mean)
+        solve = cholesky_solver(gram + ridge * np.eye(len(gram)), size_of_mean)
+    if solve is None:
+        return None
+    if wide:
+        a = solve(y)
+        return np.asarray((a + solve(y - X @ (a @ X) - ridge * a)) @ X)
+    w = solve(y @ X)
+    return np.asarray(w + solve((y - X @ w) @ X - ridge * w))
+
+
+def cholesky_solver(gram: Array, size_of_mean: Any) -> Callable[[Array], Array] | None:
+    """A function that solves gram @ x = b, if the matrix is well enough conditioned."""
+    scale = np.sqrt(np.diag(gram))
+    gram = gram / np.outer(scale, scale)
+    # What hardly varies about its mean is mostly the rounding error of centring.
+    if not (np.all(scale * CHOLESKY_LIMIT > size_of_mean + 1e-140) and np.isfinite(gram).all()):
         return None
     try:  # NumPy's, not SciPy's: each has its own threads, and the two sets fight for the cores
         factor = np.linalg.cholesky(gram).T
@@ -86,9 +104,7 @@ def solve_by_cholesky(X: Array, x_mean: Array, y: Array, ridge: float) -> Array 
         return None
     if linalg.lapack.dpocon(factor, linalg.norm(gram, 1))[0] * CHOLESKY_LIMIT < 1:
         return None
-    w = linalg.cho_solve((factor, False), y @ X / scale) / scale
-    leftover = (y - X @ w) @ X - ridge * w
-    return np.asarray(w + linalg.cho_solve((factor, False), leftover / scale) / scale)
+    return lambda b: linalg.cho_solve((factor, False), b / scale) / scale
 
 
 def solve_by_qr(X: Array, x_mean: Array, y: Array, ridge: float, centred: int) -> Array:

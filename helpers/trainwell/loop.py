@@ -1,17 +1,28 @@
 """The training loop of lesson 01, compiled. Set NUMBA_DISABLE_JIT=1 to step through it.
 
-`w` holds one row of weights for each neuron, and `b` one intercept. An ordinary fit has one
-neuron. A sweep trains many on each row of data, each with its own rate and penalties. Softmax has
-one for each class.
+An ordinary fit has one neuron. A sweep trains many on each row of data, each with its own rate
+and penalties. Softmax has one for each class.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from trainwell.jit import Array, compiled, inlined
+from trainwell.jit import Array, compiled, fetch_ahead, inlined
 
 SQUARED_ERROR, LOG_LOSS, CROSS_ENTROPY = range(3)
+
+
+class Neurons(NamedTuple):
+    """Each array has one entry for each neuron."""
+
+    w: Array
+    b: Array
+    l1: Array
+    l2: Array
+    l1_owed: Array  # all the L1 pull that a weight could have received so far
+    l1_paid: Array  # the pull that each weight did receive
 
 
 @inlined
@@ -93,39 +104,45 @@ def record(w: Array, b: Array, path: Array, step: int) -> None:
 
 
 @compiled
-def train_on_rows(
+def train(
     X: Array,
     y: Array,
     loss: int,
     batch_size: int,
-    rate: Array,
-    l1: Array,
-    l2: Array,
-    w: Array,
-    b: Array,
-    l1_owed: Array,
-    l1_paid: Array,
+    orders: Array,
+    rates: Array,
+    neurons: Neurons,
     path: Array,
-) -> float:
-    """Take one step for each batch of rows. Return the sum of the losses met on the way."""
-    z, errors, total_loss = np.empty(len(w)), np.empty((batch_size, len(w))), 0.0
-    for step, start in enumerate(range(0, len(X), batch_size)):
-        size = min(batch_size, len(X) - start)
-        for slot in range(size):
-            forward(X, start + slot, w, b, z)
-            backward(loss, z, y[start + slot], errors, slot)
-            total_loss += row_loss(loss, z, y[start + slot])
-        for neuron in range(len(w)):
-            keep, share = 1 - rate[neuron] * l2[neuron], rate[neuron] / size
+) -> Array:
+    """Run one epoch for each order of the rows. Return each epoch's mean loss."""
+    w, b, l1, l2, l1_owed, l1_paid = neurons
+    z, errors = np.empty(len(w)), np.empty((batch_size, len(w)))
+    total_loss, step = np.zeros(len(orders)), 0
+    for epoch in range(len(orders)):
+        order, rate = orders[epoch], rates[epoch]
+        if batch_size == len(X):  # an exact gradient needs no memory of the penalties paid before
+            l1_owed.fill(0.0)
+            l1_paid.fill(0.0)
+        for start in range(0, len(X), batch_size):
+            size = min(batch_size, len(X) - start)
             for slot in range(size):
-                update(X, start + slot, w, b, neuron, share * errors[slot, neuron], keep)
-                keep = 1.0  # the penalty counts once a step, not once a row
-            if l1[neuron] > 0:
-                l1_owed[neuron] += rate[neuron] * l1[neuron]
-                soft_threshold(w, neuron, l1_owed[neuron], l1_paid)
-        if len(path):
-            record(w, b, path, step)
-    return total_loss
+                fetch_ahead(X, y, order, start + slot)
+                row = order[start + slot]
+                forward(X, row, w, b, z)
+                backward(loss, z, y[row], errors, slot)
+                total_loss[epoch] += row_loss(loss, z, y[row])
+            for neuron in range(len(w)):
+                keep, share = 1 - rate[neuron] * l2[neuron], rate[neuron] / size
+                for slot in range(size):
+                    update(X, order[start + slot], w, b, neuron, share * errors[slot, neuron], keep)
+                    keep = 1.0  # the penalty counts once a step, not once a row
+                if l1[neuron] > 0:
+                    l1_owed[neuron] += rate[neuron] * l1[neuron]
+                    soft_threshold(w, neuron, l1_owed[neuron], l1_paid)
+            if len(path):
+                record(w, b, path, step)
+            step += 1
+    return total_loss / len(X)
 
 
 @compiled

@@ -85,7 +85,7 @@ def contours(
 ) -> None:
     """A map of `loss`, a function of a pair of numbers, over these ranges. Darker is lower."""
     ax.set(xlim=x, ylim=y)
-    grid = grid_over(ax, 60)
+    grid = grid_over(ax, 45)
     heights = np.apply_along_axis(loss, 2, grid)
     levels = heights.min() + np.ptp(heights) * np.linspace(0, 1, 13) ** 2  # evenly spaced in a bowl
     across, up = grid[..., 0], grid[..., 1]

@@ -1,12 +1,46 @@
-"""The order in which an epoch visits the rows."""
+"""The order in which an epoch visits the rows.
 
-from collections.abc import Iterator
+These are exactly the orders of `RandomState.permutation`, which on a small table would take a
+third as long as the training itself.
+"""
 
 import numpy as np
 
-from trainwell.jit import Array
+from trainwell.jit import Array, compiled
 
 
-def shuffled_orders(n_rows: int, rng: np.random.RandomState) -> Iterator[Array]:
-    while True:
-        yield rng.permutation(n_rows)
+@compiled
+def swap_into_place(orders: Array, epoch: int, last: int, draws: Array) -> tuple[int, int, int]:
+    """Fisher and Yates's shuffle of each row, resumed at `last` in row `epoch`.
+
+    Return where it got to, and how many of the random draws it used.
+    """
+    used, mask = 0, 2**32 - 1
+    while epoch < len(orders) and used < len(draws):
+        if last == 0:
+            epoch, last, mask = epoch + 1, orders.shape[1] - 1, 2**32 - 1
+            continue
+        while mask >> 1 >= last:
+            mask >>= 1
+        pick = int(draws[used]) & mask
+        # A pick past `last` is thrown away. Swapping `last` with itself does that without a
+        # branch, which the processor could never predict.
+        other = min(pick, last)
+        orders[epoch, last], orders[epoch, other] = orders[epoch, other], orders[epoch, last]
+        last -= pick <= last
+        used += 1
+    return epoch, last, used
+
+
+class Shuffler:
+    def __init__(self, rng: np.random.RandomState) -> None:
+        self.rng, self.draws = rng, np.empty(0, dtype=np.uint32)
+
+    def shuffle(self, orders: Array) -> None:
+        """Shuffle each row in place."""
+        epoch, last = 0, orders.shape[1] - 1
+        while epoch < len(orders):
+            if len(self.draws) == 0:
+                self.draws = self.rng.randint(2**32, size=2**13, dtype=np.uint32)
+            epoch, last, used = swap_into_place(orders, epoch, last, self.draws)
+            self.draws = self.draws[used:]

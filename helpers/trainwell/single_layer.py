@@ -88,14 +88,14 @@ class SingleLayer(BaseEstimator):
             validation = X_val, self._encode_validation(y_val, len(X_val))
 
         descent = self._descent(X, y, loss, [self] * n_neurons)
-        with tqdm(total=self.epochs, unit="epoch", disable=not self.verbose) as progress:
-            descent.run(self._rng(), validation, self.patience, progress.update)
+        with tqdm(total=self.epochs, unit="epoch", disable=not self.verbose) as bar:
+            descent.run(self._rng(), validation, self.patience, lambda n: bar.update(n - bar.n))
         if descent.failed.any():
             raise DivergenceError
 
         self.train_loss_, self.val_loss_ = np.array(descent.train_loss), np.array(descent.val_loss)
         self.best_epoch_ = descent.best_epoch
-        path = descent.path[: descent.steps_taken + 1, 0 if n_neurons == 1 else slice(None)]
+        path = descent.path[:, 0 if n_neurons == 1 else slice(None)]
         self.coef_path_ = path[..., :-1] if self.record_path else None
         self.intercept_path_ = path[..., -1] if self.record_path else None
         w, b = descent.w, descent.b
@@ -193,7 +193,8 @@ class SingleLayerClassifier(ClassifierMixin, SingleLayer):
 
     def _learn_targets(self, y: Any, n_rows: int) -> tuple[Array, int, int]:
         labels = check_targets(y, n_rows, numeric=False)
-        check_classification_targets(labels)
+        if labels.dtype.kind not in "biu":  # whole numbers always pass, and the check is slow
+            check_classification_targets(labels)
         self.classes_ = np.unique(labels)
         if len(self.classes_) == 1:
             raise ValueError(

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 from joblib import cpu_count
-from sklearn import config_context
 from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.exceptions import FitFailedWarning
 from sklearn.model_selection import check_cv, validation_curve
@@ -17,6 +16,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
 from trainwell.checks import check_features, check_number
+from trainwell.data import standardized
 from trainwell.descent import DivergenceError
 from trainwell.jit import Array
 from trainwell.loop import LOG_LOSS, SQUARED_ERROR
@@ -140,8 +140,7 @@ def score_folds(
         train, val = split
         if loss == LOG_LOSS and np.ptp(y[train]) == 0:
             raise ValueError("A fold's training rows hold only one class. Stratify the folds.")
-        with config_context(assume_finite=True, skip_parameter_validation=True):  # checked already
-            scaled = StandardScaler().fit(X[train]).transform(X)
+        scaled = standardized(X, X[train])
         scores = []
         for team in teams:
             descent = team[0]._descent(scaled[train], y[train], loss, team)

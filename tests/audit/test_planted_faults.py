@@ -15,8 +15,8 @@ pytestmark = pytest.mark.audit
 
 FAULTS = {
     "a flipped gradient": ("01", "loop.py", "sigmoid(z[neuron]) - y", "y - sigmoid(z[neuron])"),
-    "validation statistics in resplits": ("02", "data.py", "fit(X[train])", "fit(X[val])"),
-    "validation statistics in sweep": ("06", "sweeps.py", "fit(X[train])", "fit(X[val])"),
+    "validation statistics in resplits": ("02", "data.py", "(X, X[train])", "(X, X[val])"),
+    "validation statistics in sweep": ("06", "sweeps.py", "(X, X[train])", "(X, X[val])"),
     "a penalized intercept": (
         "05",
         "loop.py",
