@@ -3,6 +3,8 @@ channels:
   - conda-forge
 dependencies:
   - python>=3.11
+  - beautifulsoup4>=4.13
+  - clevercsv>=0.8
   - ipykernel>=6.29
   - ipython>=8.20
   - ipywidgets>=8.1
@@ -18,16 +20,19 @@ dependencies:
   - packaging>=24
   - pandas>=2.2
   - papermill>=2.6
-  - scikit-learn>=1.8
+  - python-calamine>=0.3
+  - scikit-learn>=1.9
   - scipy>=1.15
   - threadpoolctl>=3.5
   - tqdm>=4.66
   # For make test
   - jupytext>=1.17
   - mypy>=1.15
+  - openpyxl>=3.1
   - pytest>=8.3
   - pytest-xdist>=3.6
   - ruff>=0.11
   - pip
   - pip:
+      - koreanize-matplotlib>=0.1.1
       - -e .

@@ -36,7 +36,7 @@ def shown_text(path):
 
 
 def test_the_lessons_are_numbered_without_a_gap():
-    assert [int(path.name[:2]) for path in LESSONS] == list(range(9))
+    assert [int(path.name[:2]) for path in LESSONS] == list(range(13))
 
 
 @each_notebook

@@ -7,7 +7,7 @@ from trainwell.environment import check_environment
 from trainwell.figures import figure
 from trainwell.least_squares import LeastSquares
 from trainwell.parameters import check_parameters
-from trainwell.report import claim, compare, summarize, table
+from trainwell.report import claim, compare, say, summarize, table
 from trainwell.single_layer import SingleLayerClassifier, SingleLayerRegressor
 from trainwell.sliders import slider
 from trainwell.sweeps import sweep
@@ -28,6 +28,7 @@ __all__ = [
     "open_test_set",
     "plots",
     "resplits",
+    "say",
     "slider",
     "summarize",
     "sweep",

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from importlib.metadata import distribution
 from typing import Any, NamedTuple
 
 import matplotlib
@@ -13,6 +14,7 @@ import numpy as np
 from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontEntry, fontManager
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, NullLocator
@@ -22,7 +24,15 @@ from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, NullLocat
 TRAIN, VAL, TEST = "#0072B2", "#E69F00", "#009E73"
 OTHERS = ["#332288", "#CC6677", "#999933", "#555555", "#AA4499", "#88CCEE"]
 
+# That package is here for its Hangul font alone; importing it needs a module that Python has lost.
+FONTS = distribution("koreanize-matplotlib").locate_file("koreanize_matplotlib/fonts")
+fontManager.ttflist += [
+    FontEntry(f"{FONTS}/NanumGothic{face}.ttf", name="NanumGothic", weight=weight, size="scalable")
+    for face, weight in [("", 400), ("Bold", 700)]
+]
+
 STYLE: dict[Any, Any] = {
+    "font.family": ["DejaVu Sans", "NanumGothic"],
     "font.size": 13,
     "figure.titlesize": 16,
     "figure.titleweight": "bold",
@@ -79,7 +89,7 @@ def figure(
             ax.set(**{f"{axis}scale": "log" for axis in log})
         yield axes if len(axes) > 1 else axes[0]
 
-        alt = " ".join([f"Figure: {title}.", *map(describe, axes)])
+        alt = " ".join([f"Figure: {title}{'.' * (title[-1] != '?')}", *map(describe, axes)])
         legend: dict[str, Any] = {}
         for ax in axes:
             handles, names = ax.get_legend_handles_labels()

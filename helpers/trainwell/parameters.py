@@ -20,17 +20,23 @@ def injected_names(cells_run: list[str]) -> list[str]:
     ]
 
 
-def check_parameters(notebook: dict[str, Any], **ranges: tuple[float, float]) -> None:
+def check_parameters(notebook: dict[str, Any], *texts: str, **ranges: tuple[float, float]) -> None:
     """Stop on an unknown name, or a value outside its range. Pass the notebook's globals().
 
     A range of whole numbers asks for a whole number. Every lesson has `seed` and `repeats`.
+    The parameters named in `texts` are made text, since papermill reads -p target 2020 as a number.
     """
     ranges = COMMON | ranges
+    known = [*ranges, *texts]
     for name in injected_names(notebook.get("In", [])):
-        if name not in ranges:
-            close = difflib.get_close_matches(name.lower(), ranges, n=1)
+        if name not in known:
+            close = difflib.get_close_matches(name.lower(), known, n=1)
             hint = f" Did you mean {close[0]!r}?" if close else ""
-            known = ", ".join(ranges)
-            raise ValueError(f"This lesson has no parameter {name!r}.{hint} It has: {known}.")
+            raise ValueError(
+                f"This lesson has no parameter {name!r}.{hint} It has: {', '.join(known)}."
+            )
+    for name in texts:
+        value = notebook[name]
+        notebook[name] = ",".join(map(str, value)) if isinstance(value, list) else str(value)
     for name, (low, high) in ranges.items():
         check_number(f"The parameter {name}", notebook[name], low, high, whole=isinstance(low, int))

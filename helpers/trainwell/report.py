@@ -28,6 +28,14 @@ def claim(condition: object, sentence: str) -> None:
     show_markdown(f"> **{verdict}** {as_text(sentence)}", f"{verdict} {sentence}")
 
 
+def say(*sentences: str, alarm: bool = False) -> None:
+    """Show sentences as a list. Whatever names or values they quote stay plain text."""
+    if sentences:
+        lead = "> **⚠ Read this first**\n>\n" if alarm else ""
+        items = "\n".join(f"{'> ' * alarm}- {as_text(sentence)}" for sentence in sentences)
+        show_markdown(lead + items, "\n".join(sentences))
+
+
 def table(
     rows: Mapping[Any, Any], columns: Sequence[str], corner: str = "", digits: int = 3
 ) -> None:

@@ -12,11 +12,12 @@ from unittest.mock import patch
 
 import nbformat
 import numpy as np
+import pandas as pd
 from nbformat.v4 import new_code_cell, new_notebook
 from timing import duration, heading, race, row
 
 from trainwell import figure
-from trainwell.course.lessons import all_lessons
+from trainwell.course.lessons import all_lessons, find_lesson
 from trainwell.course.refresh import METADATA
 from trainwell.figures import destination
 
@@ -24,6 +25,12 @@ BASELINE = """
 import matplotlib.pyplot as plt
 import sklearn.linear_model
 plt.plot([0, 1]);
+"""
+# The largest process that a command starts, in kB on Linux.
+PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
@@ -103,6 +110,25 @@ def sliders():
             )
 
 
+def own_data():
+    heading("Lesson 12 on a large table", "Table", "Target", "Time", "Peak memory")
+    for n, target in [(20_000, "churn"), (200_000, "churn"), (200_000, "x0")]:
+        rng = np.random.default_rng(0)
+        rows = pd.DataFrame(rng.normal(size=(n, 44)).round(4)).add_prefix("x")
+        rows["churn"] = np.where(rows.x0 + rows.x1 + rng.logistic(size=n) > 2, "yes", "no")
+        rows.loc[::17, "x2"] = np.nan
+        for size in (3, 5, 8, 12, 5000):
+            rows[f"one of {size}"] = np.char.add("v", rng.integers(size, size=n).astype(str))
+        with TemporaryDirectory() as folder:
+            rows.to_csv(path := Path(folder, "large.csv"), index=False)
+            command = [sys.executable, "-m", "papermill", find_lesson("12"), "out.ipynb"]
+            command += ["-p", "data_path", path, "-p", "target", target]
+            began = perf_counter()
+            run = subprocess.check_output([sys.executable, "-c", PEAK, *command], cwd=folder)
+        size = f"{n:,} x {rows.shape[1]}"
+        row(size, target, duration(perf_counter() - began), f"{int(run) / 1e6:.2f} GB")
+
+
 def first_run():
     heading("First run", "A new Python imports trainwell and fits", "Time")
     program = "import trainwell; trainwell.SingleLayerRegressor().fit([[0], [1]], [0, 1])"
@@ -114,4 +140,4 @@ def first_run():
             row(name, duration(perf_counter() - began))
 
 
-SECTIONS = [lessons, sliders, first_run]
+SECTIONS = [lessons, sliders, own_data, first_run]

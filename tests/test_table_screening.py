@@ -1,0 +1,150 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import load_iris
+
+from trainwell.tables import TableError, frame_problem, hold_out, make_folds
+
+N = 200
+
+
+@pytest.fixture
+def rows():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(10, 2, (N, 3)), columns=list("abc"))
+    return table.assign(y=table.a + rng.normal(0, 0.5, N))  # a is strong: R² is about 0.94
+
+
+def text(values):
+    return pd.Series(list(values), dtype=object)
+
+
+def splits(problem):
+    train, test = hold_out(problem, 0)
+    folds = make_folds(problem, train, 0)
+    assert not set(test) & set(np.concatenate([np.append(*fold) for fold in folds]))
+    return [(train, test), *folds]
+
+
+def test_identifiers_go_and_a_strong_feature_stays(rows):
+    extras = {
+        "n": rows.y.rank(),
+        "name": text(f"p{n}" for n in range(N)),
+        "CustomerID": (rows.b * 1e6).round(),
+        "same": 1.0,
+    }
+    problem = frame_problem(rows.assign(**extras, paid=(rows.c * 1e6).round()), "Y")
+    assert (set(problem.dropped), list(problem.X), problem.warnings) == (
+        set(extras),
+        [*"abc", "paid"],
+        [],
+    )
+
+
+def test_iris_keeps_its_petals():
+    assert frame_problem(load_iris(as_frame=True).frame.astype(float), "target").dropped == {}
+
+
+@pytest.mark.parametrize(
+    ("classify", "leak"),
+    [
+        (False, lambda y: np.exp(y)),
+        (False, lambda y: 2 * y + np.sin(99 * y) / 10),
+        (True, lambda y: y.map({0: "open", 1: "closed"}).astype(object)),
+        (True, lambda y: pd.Series(np.sin(y.index)).where(y == 1)),
+    ],
+)
+def test_a_column_that_gives_the_target_away(rows, classify, leak):
+    y = (rows.y + rows.b > 23).astype(float) if classify else rows.y
+    rows = rows.assign(y=y, later=leak(y))
+    dropped, kept = frame_problem(rows, "y"), frame_problem(rows, "y", keep="LATER")
+    assert list(dropped.dropped) == ["later"]
+    assert "later" in kept.X
+    assert "'later'" in dropped.warnings[0] and "'later'" in kept.warnings[0]
+
+
+@pytest.mark.parametrize("combine", [lambda t: t.y + t.b, lambda t: (t.y * t.b).round(2)])
+def test_a_total_and_its_parts(rows, combine):
+    rows = rows.assign(total=combine(rows), c=rows.c.where(rows.c > 9))
+    problem = frame_problem(rows, "y")
+    assert problem.exact_columns == ["b", "total"]
+    assert "drop" in problem.warnings[0]
+    assert frame_problem(rows, "y", drop="total").exact_columns == []
+
+
+def test_a_wide_table_is_not_called_exact():
+    rows = pd.DataFrame(np.random.default_rng(0).normal(size=(25, 40))).add_prefix("x")
+    assert frame_problem(rows, "x0").warnings == []
+
+
+@pytest.mark.parametrize("how", [{}, {"time_column": "when"}, {"group_column": "when"}])
+def test_no_split_parts_repeated_rows(rows, how):
+    copies = pd.concat([rows, rows[:80], rows[:40]], ignore_index=True)
+    problem = frame_problem(copies.assign(when=np.arange(320.0) * 7 % 320), "y", **how)
+    assert "120 rows repeat" in " ".join(problem.notes)
+    for train, held in splits(problem):
+        assert len(held) and not set(problem.X.a[train]) & set(problem.X.a[held])
+
+
+@pytest.mark.parametrize(("name", "how"), [("ward", {"group_column": "ward"}), ("patient_id", {})])
+def test_groups_stay_whole(rows, name, how):
+    group = np.arange(N) // 5 * 1.0
+    problem = frame_problem(
+        rows.assign(**{name: group}, y=(rows.y + rows.b > 20) * 1.0), "y", **how
+    )
+    assert name not in problem.X
+    for train, held in splits(problem):
+        assert not set(group[train]) & set(group[held])
+
+
+def test_the_past_predicts_the_future(rows):
+    when = pd.Timestamp(2024, 1, 1) + pd.to_timedelta((rows.c * 5).round(), "D")
+    for train, held in splits(frame_problem(rows.assign(when=when), "y", time_column="when")):
+        assert when[train].max() < when[held].min()
+
+
+def test_answers_that_agree_by_chance_are_not_repeats(rows):
+    answers = (rows > 10).astype(float)
+    assert len(hold_out(frame_problem(answers, "y"), 0)[1]) == N // 5
+
+
+def test_a_row_of_totals_is_left_out(rows):
+    assert (
+        len(frame_problem(pd.concat([rows, rows.sum().to_frame().T], ignore_index=True), "y").y)
+        == N
+    )
+
+
+@pytest.mark.parametrize(
+    ("y", "task", "expected"),
+    [
+        (np.arange(N) % 2, "", "binary"),
+        (np.arange(N) % 4, "", "multiclass"),
+        (np.arange(N) % 4, "Regression", "regression"),
+        (np.arange(N) % 20, "", "regression"),
+        (np.arange(N) % 20, "classification", "multiclass"),
+    ],
+)
+def test_the_task(rows, y, task, expected):
+    assert frame_problem(rows.assign(y=y * 1.0), "y", task).task == expected
+
+
+@pytest.mark.parametrize(
+    ("change", "settings", "message"),
+    [
+        (lambda t: t, {"target": "z"}, "no column 'z'.*'a', 'b', 'c', 'y'"),
+        (lambda t: t, {"drop": "a, z"}, "no column 'z', so set drop"),
+        (lambda t: t, {"drop": "a,b,c"}, "no column left"),
+        (lambda t: t, {"drop": "y"}, "is the target"),
+        (lambda t: t[:9], {}, "Only 9 rows"),
+        (lambda t: t.assign(y=1.0), {}, "only one class"),
+        (lambda t: t.assign(y=text("a" * 198 + "bb")), {}, "class 'b'.*too rare"),
+        (lambda t: t.assign(y=text("ab" * 100)), {"task": "regression"}, "needs numbers"),
+        (lambda t: t.assign(b=1.0), {"group_column": "b"}, "too few groups"),
+        (lambda t: t.assign(b=text("ab" * 100)), {"time_column": "b"}, "dates or numbers"),
+    ],
+)
+def test_one_clear_sentence(rows, change, settings, message):
+    with pytest.raises(TableError, match=message) as caught:
+        hold_out(frame_problem(change(rows), **{"target": "y"} | settings), 0)
+    assert ". " not in str(caught.value)
