@@ -10,6 +10,7 @@ dependencies:
   - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.4
+  - lazy-loader>=0.4
   - llvmlite>=0.44
   - matplotlib-base>=3.10
   - nbclient>=0.10
@@ -20,7 +21,6 @@ dependencies:
   - packaging>=24
   - pandas>=2.2
   - papermill>=2.6
-  - python-calamine>=0.3
   - scikit-learn>=1.9
   - scipy>=1.15
   - threadpoolctl>=3.5
@@ -28,6 +28,7 @@ dependencies:
   # For make test
   - jupytext>=1.17
   - mypy>=1.15
+  - nbgrader>=0.9.5
   - openpyxl>=3.1
   - pytest>=8.3
   - pytest-xdist>=3.6
@@ -35,4 +36,5 @@ dependencies:
   - pip
   - pip:
       - koreanize-matplotlib>=0.1.1
+      - python-calamine>=0.12
       - -e .

@@ -11,7 +11,7 @@ SIGNS = {
     "learning rate too small": lambda t, v, s: np.all(np.diff(t) < 0) and t[-1] > 0.5,
     "learning rate too large": lambda t, v, s: COIN < t.min() < 8 and s[1][0] > s[1][1] + 0.05,
     "features not scaled": lambda t, v, s: np.median(t) > 100,
-    "overfitting": lambda t, v, s: t[-1] < t[0] / 2 and v[-1] > 1.2 * v.min(),
+    "overfitting": lambda t, v, s: t[-1] < t[20] < t[0] and v[-1] > 1.2 * v.min(),
     "penalty too strong": lambda t, v, s: t.min() > 0.6 and np.ptp(t[2:]) < 0.01,
     "new rows not scaled": lambda t, v, s: t[-1] < 0.45 and v[0] > 2 * COIN,
     "labels out of step with their rows": lambda t, v, s: 0.63 < t[-1] < 0.7 and s[1][0] < 0.7,

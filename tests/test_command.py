@@ -5,6 +5,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
+from trainwell.course import start
 from trainwell.course.cli import main
 from trainwell.course.lessons import all_lessons, find_lesson
 from trainwell.course.refresh import METADATA
@@ -76,3 +77,18 @@ def test_plain_papermill_stops_on_a_bad_parameter(name, value, message):
     run = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     assert run.returncode != 0
     assert message in run.stderr
+
+
+def test_start_says_which_lessons_have_a_newer_version(tmp_path, monkeypatch, capsys):
+    main(["start", "--no-lab"])
+    mine = tmp_path / "workspace" / "03_scaling.ipynb"
+    mine.write_text("mine")
+    main(["start", "--no-lab"])
+    assert "newer" not in capsys.readouterr().out
+
+    files = dict(start.course_files())
+    files[mine.name].cells[0].source += " Improved."
+    monkeypatch.setattr(start, "course_files", files.items)
+    main(["start", "--no-lab"])
+    assert capsys.readouterr().out.endswith("start again:\n  03_scaling.ipynb\n")
+    assert mine.read_text() == "mine"

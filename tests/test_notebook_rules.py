@@ -7,14 +7,16 @@ import nbformat
 import papermill
 import pytest
 
-from trainwell.course.lessons import all_lessons
+from trainwell.course.lessons import SOLUTIONS, all_lessons
 from trainwell.course.refresh import METADATA
 from trainwell.report import FAILS, HOLDS
 from trainwell.sliders import WIDGET_VIEW
 
 LESSONS = all_lessons()
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
-each_notebook = each_lesson
+each_notebook = pytest.mark.parametrize(
+    "path", LESSONS + all_lessons(SOLUTIONS), ids=lambda path: f"{path.parent.name}/{path.stem}"
+)
 
 
 def cells(path, kind=None):
@@ -67,7 +69,7 @@ def test_only_timings_escape_nbval(path):
     assert not re.search("NBVAL_|PYTEST_VALIDATE", source(path, "code"))
     for cell in cells(path):
         tags = set(cell.metadata.get("tags", []))
-        assert tags <= {"parameters", "nbval-ignore-output"}
+        assert tags <= {"parameters", "nbval-ignore-output", "solution"}
         if "nbval-ignore-output" in tags:
             assert "seconds" in cell.source
             assert "claim(" not in cell.source
@@ -86,11 +88,11 @@ def test_links_lead_somewhere(path):
         assert (path.parent / target).is_file()
 
 
-@each_lesson
+@each_notebook
 def test_the_test_rows_stay_sealed(path):
     code = [cell.source for cell in cells(path, "code")]
     assert not re.search(r"load_breast_cancer|\b_cancer", "".join(code))
-    if not path.name.startswith("06"):
+    if path != LESSONS[6]:
         assert "open_test_set" not in "".join(code)
         return
     (opened,) = [place for place, cell in enumerate(code) if "open_test_set(" in cell]

@@ -82,6 +82,7 @@ class Run(NamedTuple):
     def show(self, title: str) -> None:
         """The scores are drawn, not printed: with huge steps they vary with the processor."""
         losses = {"training": self.model.train_loss_, "validation": self.model.val_loss_}
+        logarithmic = {"yscale": "log", "ylabel": "log loss, on a logarithmic axis"}
         highest = np.max(list(losses.values()))
         with figure(title, x=["epoch", ""], y=["log loss", "score"], panels=["", ""]) as (
             left,
@@ -115,14 +116,14 @@ FAULTS = [
         "learning rate too small",
         {"learning_rate": 0.00005},
         "Both losses fall smoothly, side by side, and are still falling when the epochs run out.",
-        "Raise the learning rate 60 times (lesson 01).",
+        "Raise the learning rate from 0.00005 to 0.003 (lesson 01).",
     ),
     Fault(
         "learning rate too large",
         {"learning_rate": 1.5},
         "Both losses jump about, worse than a coin's, and show no trend. Yet the accuracy is well "
         "above the baseline: the weights point roughly the right way, and never settle.",
-        "Lower the learning rate 500 times (lessons 01 and 08).",
+        "Lower the learning rate from 1.5 to 0.003 (lessons 01 and 08).",
     ),
     Fault(
         "features not scaled",
@@ -134,10 +135,11 @@ FAULTS = [
     Fault(
         "overfitting",
         {"rows": 40, "learning_rate": 0.1, "l2": 0.0},
-        "The training loss heads for zero while the validation loss turns and climbs. There were "
+        "The training loss keeps falling while the validation loss turns and climbs. There were "
         "only 40 training rows for 20 features.",
-        "With the same rows, add an L2 penalty of 0.05 and take gentler steps (lessons 04 and 05).",
-        {"rows": 40, "learning_rate": 0.02, "l2": 0.05},
+        "Add an L2 penalty of 0.1 (lesson 05). That mends the loss, by curbing the confidence. To "
+        "raise the accuracy much would take more rows.",
+        {"rows": 40, "learning_rate": 0.1, "l2": 0.1},
     ),
     Fault(
         "penalty too strong",
@@ -149,8 +151,9 @@ FAULTS = [
     Fault(
         "new rows not scaled",
         {"scaled": ("training",)},
-        "Training looks healthy, but the validation loss is far worse than a coin's at once. "
-        "Overfitting takes time to develop; this is a difference in how the rows were prepared.",
+        "Training looks healthy, but the validation loss is far worse than a coin's after one "
+        "epoch, and only grows as the weights do. Overfitting dips first and turns later; this is "
+        "a difference in how the rows were prepared.",
         "Put every row through the training rows' scaler (lesson 03).",
     ),
     Fault(
@@ -171,7 +174,8 @@ FAULTS = [
         "a rare class ignored",
         {"rare_class": True},
         "The curves look excellent, but the accuracy is no better than the baseline, and most of "
-        "class 1 is missed. With a rare class, saying 0 every time is a cheap way to a low loss.",
+        "class 1 is missed. The dotted line is the wrong yardstick here: giving every row a "
+        "probability of 0.06, about the share of class 1, already gets a loss near 0.23.",
         "Repeat the rare class's training rows until the classes are even (lesson 10). The "
         "accuracy falls, and far more of class 1 is found.",
         {"rare_class": True, "oversample": True},
@@ -193,8 +197,9 @@ class Case:
         )
         show_markdown(f"<details><summary>Diagnosis</summary>\n\n{answer}\n\n</details>")
 
-    def show_cure(self) -> None:
-        Recipe(**self.fault.mended).run(self.seed).show(f"Case {self.number}, after the cure")
+    def show_cure(self, cured: bool = True) -> None:
+        settings, when = (self.fault.mended, "after") if cured else (self.fault.broken, "before")
+        Recipe(**settings).run(self.seed).show(f"Case {self.number}, {when} the cure")
 
     def losses(self, seed: int) -> tuple[float, float]:
         """Next month's loss before and after the cure, on the data of another seed."""

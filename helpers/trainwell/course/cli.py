@@ -1,12 +1,12 @@
 """The command line."""
 
 import argparse
+import io
 import sys
 from contextlib import suppress
 from pathlib import Path
 
 from trainwell.course.lessons import CourseError, all_lessons, find_lesson
-from trainwell.course.run import run_lessons
 from trainwell.course.start import copy_course, open_lab
 
 
@@ -16,6 +16,12 @@ def parse_value(text: str) -> object:
         with suppress(ValueError):
             return number(text)
     return {"True": True, "False": False, "None": None}.get(text, text)
+
+
+def seconds(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -36,10 +42,26 @@ def build_parser() -> argparse.ArgumentParser:
         "-p", dest="parameters", nargs=2, action="append", default=[], metavar=("NAME", "VALUE"),
         help="set a parameter in each lesson that has it",
     )  # fmt: skip
+
+    grade = commands.add_parser("grade", help="grade a class's exercises; this runs their code")
+    grade.add_argument(
+        "submissions", type=Path, metavar="SUBMISSIONS", help="a subfolder a student"
+    )
+    grade.add_argument("--out", type=Path, default=Path("grades.csv"), help="default: grades.csv")
+    grade.add_argument(
+        "--lessons", nargs="+", default=[], metavar="LESSON",
+        help="which to grade (default: those that anybody handed in)",
+    )  # fmt: skip
+    grade.add_argument(
+        "--timeout", type=seconds, default=30, help="seconds for a cell (default: 30)"
+    )
     return parser
 
 
 def main(argv: list[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a terminal that lacks Hangul must not stop us
+            stream.reconfigure(errors="backslashreplace")
     args = build_parser().parse_args(argv)
     try:
         if args.command == "start":
@@ -47,9 +69,17 @@ def main(argv: list[str] | None = None) -> int:
             if not args.no_lab:
                 open_lab(args.folder)
             return 0
-        lessons = [find_lesson(name) for name in args.lessons] or all_lessons()
+        lessons = [find_lesson(name) for name in args.lessons]
+        # Imported late: nbgrader is optional, and it and papermill are slow to load.
+        if args.command == "grade":
+            from trainwell.course.grade import grade_class
+
+            grade_class(args.submissions, args.out, lessons, args.timeout)
+            return 0
+        from trainwell.course.run import run_lessons
+
         parameters = {name: parse_value(text) for name, text in args.parameters}
-        return 0 if run_lessons(lessons, args.out, parameters) else 1
+        return 0 if run_lessons(lessons or all_lessons(), args.out, parameters) else 1
     except (CourseError, OSError) as error:
         print(f"trainwell: {error}", file=sys.stderr)
         return 2

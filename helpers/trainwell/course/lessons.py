@@ -1,9 +1,14 @@
-"""Where the lessons are, and which one a name means."""
+"""Where the lessons are, which one a name means, and whether one has changed."""
 
+import hashlib
+import json
 from pathlib import Path
+
+import nbformat
 
 PACKAGED = Path(__file__).with_name("notebooks")
 NOTEBOOKS = PACKAGED if PACKAGED.is_dir() else Path(__file__).parents[3] / "notebooks"
+SOLUTIONS = NOTEBOOKS / "solutions"
 
 
 class CourseError(Exception):
@@ -12,6 +17,11 @@ class CourseError(Exception):
 
 def all_lessons(folder: Path = NOTEBOOKS) -> list[Path]:
     return sorted(folder.glob("[0-9][0-9]_*.ipynb"))
+
+
+def fingerprint(notebook: nbformat.NotebookNode) -> str:
+    sources = json.dumps([cell.source for cell in notebook.cells])
+    return hashlib.sha256(sources.encode()).hexdigest()
 
 
 def find_lesson(name: str) -> Path:

@@ -10,20 +10,22 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from trainwell.course.kernel import ENCRYPTED, own_kernel
-from trainwell.course.lessons import NOTEBOOKS, all_lessons
+from trainwell.course.lessons import NOTEBOOKS, SOLUTIONS, all_lessons
 from trainwell.sliders import WIDGET_VIEW
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "file_extension": ".py", "pygments_lexer": "ipython3"},
 }
-CELL_METADATA = {"slideshow", "tags"}
+CELL_METADATA = {"mistakes", "nbgrader", "slideshow", "tags"}
 
 
 def normalize(notebook: nbformat.NotebookNode) -> None:
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
-        cell.metadata = {k: v for k, v in cell.metadata.items() if k in CELL_METADATA and v}
+        cell.metadata = {
+            k: v for k, v in cell.metadata.items() if k in CELL_METADATA and v not in ([], {})
+        }
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(WIDGET_VIEW, None)  # a slider needs its kernel
 
@@ -47,7 +49,7 @@ def refresh(path: Path) -> bool:
 def main(prefixes: list[str]) -> int:
     chosen = [
         path
-        for path in all_lessons()
+        for path in all_lessons() + all_lessons(SOLUTIONS)
         if path.relative_to(NOTEBOOKS).as_posix().startswith(tuple(prefixes) or "")
     ]
     if not chosen:

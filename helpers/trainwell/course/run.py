@@ -1,7 +1,5 @@
 """trainwell run: execute lessons with papermill, several at a time."""
 
-import hashlib
-import json
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
@@ -13,12 +11,7 @@ import papermill
 from joblib import cpu_count
 
 from trainwell.course.kernel import ENCRYPTED, own_kernel
-from trainwell.course.lessons import CourseError
-
-
-def fingerprint(notebook: nbformat.NotebookNode) -> str:
-    sources = json.dumps([cell.source for cell in notebook.cells])
-    return hashlib.sha256(sources.encode()).hexdigest()
+from trainwell.course.lessons import CourseError, fingerprint
 
 
 def is_untouched_result(path: Path) -> bool:

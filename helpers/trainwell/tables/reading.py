@@ -204,7 +204,9 @@ class Sheet:
     usual_mark = "."
 
     def __init__(self, path: Path, settings: dict[str, str]) -> None:
-        with pd.ExcelFile(path, engine="calamine") as book:
+        with pd.ExcelFile(
+            path, engine="calamine", engine_kwargs={"load_merged_cells": False}
+        ) as book:
             name = settings.get("sheet") or book.sheet_names[0]
             if name not in book.sheet_names:
                 raise TableError(f"sheet must be one of: {', '.join(book.sheet_names)}.")

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -10,10 +9,10 @@ from typing import Any
 import pandas as pd
 from sklearn.compose import ColumnTransformer
 
+from trainwell.spreadsheet import write_sheet
 from trainwell.tables.names import TableError
 
 REPORT, SHEETS = "report.json", ("coefficients.csv", "predictions.csv")
-FORMULA = re.compile(r"\s*(?![-+][\d.,]*$)[-+=@]")  # a signed number is no formula
 FORMAT = "trainwell report 1"
 
 
@@ -50,11 +49,6 @@ def clear_results(out_dir: object, *inputs: object) -> None:
             )
 
 
-def inert(value: Any) -> Any:
-    """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
-    return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
-
-
 def save_results(
     out_dir: str,
     report: dict[str, Any],
@@ -67,10 +61,8 @@ def save_results(
     with TemporaryDirectory(dir=folder) as scratch:
         files = {}
         for name, sheet in zip(SHEETS, (coefficients, predictions), strict=True):
-            if sheet is not None:  # the byte order mark tells Excel that this is UTF-8
-                sheet.map(inert).rename(columns=inert).to_csv(
-                    Path(scratch, name), index=False, encoding="utf-8-sig"
-                )
+            if sheet is not None:
+                write_sheet(sheet, Path(scratch, name))
                 files[name] = digest(Path(scratch, name))
         text = json.dumps(report | {"format": FORMAT, "files": files}, indent=2, ensure_ascii=False)
         Path(scratch, REPORT).write_text(text + "\n", encoding="utf-8")

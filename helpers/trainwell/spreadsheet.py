@@ -1,0 +1,19 @@
+"""Write a CSV file that is safe to open in a spreadsheet."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+FORMULA = re.compile(r"\s*(?![-+][\d.,]*$)[-+=@]")  # a signed number is no formula
+
+
+def inert(value: Any) -> Any:
+    """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
+    return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
+
+
+def write_sheet(sheet: pd.DataFrame, path: Path) -> None:
+    # The byte order mark tells Excel that this is UTF-8.
+    sheet.map(inert).rename(columns=inert).to_csv(path, index=False, encoding="utf-8-sig")
