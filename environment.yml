@@ -21,6 +21,7 @@ dependencies:
   - packaging>=24
   - pandas>=2.2
   - papermill>=2.6
+  - python-calamine>=0.3
   - scikit-learn>=1.9
   - scipy>=1.15
   - threadpoolctl>=3.5
@@ -36,5 +37,4 @@ dependencies:
   - pip
   - pip:
       - koreanize-matplotlib>=0.1.1
-      - python-calamine>=0.12
       - -e .

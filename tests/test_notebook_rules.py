@@ -112,7 +112,7 @@ def test_the_parameters_are_documented_and_drive_the_lesson(path):
     for name, details in parameters.items():
         assert details["help"] and details["inferred_type_name"] != "None"
         assert name in read
-        assert name in ("seed", "repeats") or f"{name}=" in setup.source
+        assert name in ("seed", "repeats") or re.search(f'{name}=|"{name}"', setup.source)
 
 
 @pytest.mark.parametrize("path", LESSONS[1:], ids=lambda path: path.stem)

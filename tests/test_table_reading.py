@@ -65,6 +65,11 @@ FORMS = {
     "korean dates.csv": CLEAN.assign(
         day=[f"{d.year}년 {d.month}월 {d.day}일" for d in CLEAN.day]
     ).to_csv(index=False),
+    "units.csv": CLEAN.assign(units=[f"{n:.0f} kg" for n in CLEAN.units]).to_csv(index=False),
+    "google forms.csv": CLEAN.assign(
+        day=[f"{d.year}. {d.month}. {d.day} 오전 12:00:00" for d in CLEAN.day]
+    ).to_csv(index=False),
+    "excel errors.csv": CLEAN.to_csv(index=False, na_rep="#VALUE!"),
     "book.xlsx": workbook(),
     "indented.XLSX": workbook(startrow=2, startcol=1),
 }
@@ -124,6 +129,7 @@ def test_a_stray_word_among_numbers_is_reported(saved):
 @pytest.mark.parametrize(
     ("content", "setting", "answers"),
     [
+        ("a,b\n23.01.02,1\n23.01.25,2\n", "day_first", {"year": pd.Timestamp(2023, 1, 2)}),
         ("a;b\n1.234;x\n5.678;y\n", "decimal", {".": 1.234, ",": 1234}),
         (
             "a,b\n01/02/2024,1\n03/04/2024,2\n",
@@ -164,3 +170,12 @@ def test_limits(saved, monkeypatch, limit, value):
     monkeypatch.setattr(reading, limit, value)
     with pytest.raises(TableError, match=f"limit of {value}"):
         read_table(saved(CSV))
+
+
+def test_new_rows_keep_their_own_decimal_mark_and_strange_values_are_named(saved):
+    table = read_table(saved("x;town\n1,5;Oslo\n2,5;Bern\n"))
+    new, features = read_new_rows(saved("x,town\n2.125,OSLO\n99,Rome\n"), table, ["x", "town"])
+    assert features.to_numpy().tolist() == [[2.125, "Oslo"], [99, "Rome"]]
+    assert "'99.0'" in new.remarks[0] and "'Rome'" in new.remarks[1]
+    with pytest.raises(TableError, match="no rows"):
+        read_new_rows(saved("x,town\n"), table, ["x", "town"])

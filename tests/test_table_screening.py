@@ -63,8 +63,11 @@ def test_a_column_that_gives_the_target_away(rows, classify, leak):
     assert "'later'" in dropped.warnings[0] and "'later'" in kept.warnings[0]
 
 
-@pytest.mark.parametrize("combine", [lambda t: t.y + t.b, lambda t: (t.y * t.b).round(2)])
+@pytest.mark.parametrize(
+    "combine", [lambda t: t.y + t.b, lambda t: (t.y * t.b).round(2).where(t.index > 0, 0)]
+)
 def test_a_total_and_its_parts(rows, combine):
+    rows.loc[0, "b"] = 0
     rows = rows.assign(total=combine(rows), c=rows.c.where(rows.c > 9))
     problem = frame_problem(rows, "y")
     assert problem.exact_columns == ["b", "total"]
@@ -86,7 +89,10 @@ def test_no_split_parts_repeated_rows(rows, how):
         assert len(held) and not set(problem.X.a[train]) & set(problem.X.a[held])
 
 
-@pytest.mark.parametrize(("name", "how"), [("ward", {"group_column": "ward"}), ("patient_id", {})])
+@pytest.mark.parametrize(
+    ("name", "how"),
+    [("ward", {"group_column": "ward"}), ("patient_id", {}), ("PATIENTNO", {}), ("학번", {})],
+)
 def test_groups_stay_whole(rows, name, how):
     group = np.arange(N) // 5 * 1.0
     problem = frame_problem(
@@ -148,3 +154,47 @@ def test_one_clear_sentence(rows, change, settings, message):
     with pytest.raises(TableError, match=message) as caught:
         hold_out(frame_problem(change(rows), **{"target": "y"} | settings), 0)
     assert ". " not in str(caught.value)
+
+
+def test_subtotals_go_and_a_category_called_total_stays(rows):
+    rows = rows.assign(
+        shop=text("ab" * 100), surgery=text(["Total", "Partial", "None", "None"] * 50)
+    )
+    sums = (
+        rows.groupby(rows.index // 10)
+        .sum()
+        .assign(shop="Subtotal", surgery=None)
+        .astype(rows.dtypes)
+    )
+    mean = rows[:1].assign(shop=text(["Average"]))
+    assert (
+        frame_problem(pd.concat([sums, rows, mean], ignore_index=True), "y").y.tolist()
+        == rows.y.tolist()
+    )
+
+
+def test_of_several_identifiers_the_group_is_the_one_that_shares_its_target(rows):
+    patient = np.arange(N) // 5 * 1.0
+    ids = pd.DataFrame({"doctor_id": np.arange(N) % 13 * 1.0, "patient_id": patient})
+    problem = frame_problem(ids.join(rows).assign(y=np.sin(patient)), "y")
+    assert problem.groups.tolist() == patient.tolist()
+
+
+def test_rows_without_a_group_stand_alone(rows):
+    coupon = pd.Series(np.arange(N) // 4 * 1.0).where(rows.index < 40)
+    assert len(set(frame_problem(rows.assign(coupon_id=coupon), "y").groups)) == 10 + 160
+
+
+def test_whole_numbers_that_are_features_stay_and_a_saved_index_goes(rows):
+    ages = np.random.default_rng(0).permutation(45)[:25] + 20.0
+    table = rows[:25].assign(
+        age=ages, heat=np.arange(20.0, 145, 5), year=np.arange(1990.0, 2015), column_1=ages**2
+    )
+    assert list(frame_problem(table, "y").dropped) == ["column_1"]
+
+
+def test_a_rounded_average_is_exact(rows):
+    marks = (rows[["a", "b", "c"]] * 7).round()
+    assert frame_problem(marks.assign(y=marks.mean(axis=1).round()), "y").exact_columns == list(
+        "abc"
+    )

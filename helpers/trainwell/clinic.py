@@ -90,9 +90,7 @@ class Run(NamedTuple):
         ):
             plots.curves(left, losses)
             left.axhline(np.log(2), color="black", linestyle=":", label="always saying 0.5")
-            left.set(
-                **{"yscale": "log"} if highest > 8 else {"ylim": (0, 1.1 * max(highest, 0.75))}
-            )
+            left.set(**logarithmic if highest > 8 else {"ylim": (0, 1.1 * max(highest, 0.75))})
             for shift, part, colour in zip((-0.3, 0, 0.3), PARTS, COLOURS, strict=True):
                 bars = right.bar(
                     np.arange(4) + shift, self.scores(part), 0.28, color=colour, label=part

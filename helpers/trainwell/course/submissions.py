@@ -79,4 +79,5 @@ class Assignment:
             cells.append(
                 new_code_cell(check.source, metadata={"nbgrader": dict(check.metadata.nbgrader)})
             )
-        return new_notebook(cells=cells)
+        notebook: nbformat.NotebookNode = new_notebook(cells=cells)
+        return notebook

@@ -12,7 +12,7 @@ import pandas as pd
 from bs4.dammit import UnicodeDammit
 from python_calamine import CalamineError
 
-from trainwell.tables.names import TableError, find_column, find_columns, folded, tidy
+from trainwell.tables.names import TableError, find_column, find_columns, folded, listing, tidy
 from trainwell.tables.values import MISSING, decimal_mark, interpret
 
 PENGUINS = Path(__file__).parents[1] / "datasets" / "penguins.csv"
@@ -37,7 +37,7 @@ def read_table(path: str | Path, target: str = "", drop: str = "", **settings: s
 
     `target` helps to tell a header of numbers from data, and `drop` names columns to leave as text.
     """
-    table = read_cells(Path(path).expanduser(), target, settings, as_text=False)
+    table = read_cells(Path(path).expanduser(), target, settings, as_text=False, like={})
     skipped = find_columns(drop, table.rows, "drop")
     for name in table.rows.columns.difference(skipped, sort=False):
         column, day_first = table.rows[name], settings.get("day_first", "")
@@ -50,7 +50,9 @@ def read_table(path: str | Path, target: str = "", drop: str = "", **settings: s
 def read_new_rows(path: str | Path, table: Table, columns: list[str]) -> tuple[Table, pd.DataFrame]:
     """Rows to predict: the file as it is, and its `columns` read as they were read in `table`."""
     settings = {"header_row": "none"} if table.how["header_row"] == "none" else {}
-    new = read_cells(Path(path).expanduser(), columns[0], settings, True, table.how["decimal"])
+    new = read_cells(Path(path).expanduser(), columns[0], settings, True, table.how)
+    if new.rows.empty:
+        raise TableError("The file new_rows has no rows to predict.")
     features = {}
     for name in columns:
         if folded(name) not in map(folded, new.rows):
@@ -62,27 +64,41 @@ def read_new_rows(path: str | Path, table: Table, columns: list[str]) -> tuple[T
             spelling = {folded(value): value for value in known.dropna().unique()}
             values = values.map(lambda v, s=spelling: s.get(folded(v), v), na_action="ignore")
         features[name] = values.astype(known.dtype)
-        new.remarks += [remark] * bool(remark)
+        new.remarks += filter(None, [remark, strangeness(features[name], known)])
     return new, pd.DataFrame(features)
 
 
+def strangeness(new: pd.Series, known: pd.Series) -> str:
+    """A remark on new values that are unlike any that the model learned from."""
+    if known.dtype.kind == "O":
+        strange = ~new.isin(known)
+    else:
+        span = known.max() - known.min()
+        strange = (new < known.min() - span) | (new > known.max() + span)
+    values = new[strange].dropna().unique()
+    remark = f"In the new rows, '{known.name}' has {listing(values, 3)}, unlike any earlier value."
+    return remark * bool(len(values))
+
+
 def read_cells(
-    path: Path, known_name: str, settings: dict[str, str], as_text: bool, usual_mark: str = ""
+    path: Path, known_name: str, settings: dict[str, str], as_text: bool, like: dict[str, str]
 ) -> Table:
     if not path.is_file():
         raise TableError(f"There is no file '{path}' (the working folder is '{Path.cwd()}').")
     is_sheet = path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods")
     if path.stat().st_size > (limit := MAX_SHEET_MB if is_sheet else MAX_TEXT_MB) * 10**6:
         raise TableError(f"'{path.name}' is over the limit of {limit} MB, so take a sample of it.")
-    for name, allowed in {"decimal": (".", ","), "day_first": ("yes", "no")}.items():
+    for name, allowed in {"decimal": (".", ","), "day_first": ("yes", "no", "year")}.items():
         if folded(settings.get(name, "")) not in ("", *allowed):
-            raise TableError(f"{name} must be '{allowed[0]}' or '{allowed[1]}'.")
+            raise TableError(f"{name} must be one of: {listing(allowed)}.")
     try:
         source = (Sheet if is_sheet else Text)(path, settings)
         head = [[tidy(cell) for cell in row] for row in source.head]
         start, names = find_header(head, known_name, folded(settings.get("header_row", "")))
         cells = pd.Series([cell for row in head[start:] for cell in row], dtype=str)
-        mark = settings.get("decimal") or decimal_mark(cells, usual_mark or source.usual_mark)
+        alike = like.get("separator") == source.how.get("separator") or not source.usual_mark
+        usual_mark = like["decimal"] if like and alike else source.usual_mark
+        mark = settings.get("decimal") or decimal_mark(cells, usual_mark)
         rows = source.body(start, len(names), mark, as_text)
     except (UnicodeError, LookupError) as error:
         raise TableError(
@@ -204,9 +220,7 @@ class Sheet:
     usual_mark = "."
 
     def __init__(self, path: Path, settings: dict[str, str]) -> None:
-        with pd.ExcelFile(
-            path, engine="calamine", engine_kwargs={"load_merged_cells": False}
-        ) as book:
+        with pd.ExcelFile(path, engine="calamine") as book:
             name = settings.get("sheet") or book.sheet_names[0]
             if name not in book.sheet_names:
                 raise TableError(f"sheet must be one of: {', '.join(book.sheet_names)}.")

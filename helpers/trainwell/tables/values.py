@@ -8,9 +8,20 @@ import pandas as pd
 from trainwell.tables.names import TableError, folded, listing, tidy
 
 # Not "None" or "-", which are often real categories.
-MISSING = ["", "?", "NA", "N/A", "n/a", "na", "NaN", "nan", "NULL", "null", "#N/A", "#DIV/0!"]
+MISSING = ["", "?", "NA", "N/A", "n/a", "na", "NaN", "nan", "NULL", "null"]
+MISSING += ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"]
 DECORATION = r"^[$€£¥₩] ?|(?<=^-)[$€£¥₩]| ?[%$€£¥₩원]$"
-DATE = r"(?:\d{1,4}[-/. ]+(?:\d{1,2}|[^\W\d]{3,9})|[^\W\d]{3,9}\.? \d{1,2})[-/., ]+\d{1,4}\b.*"
+MONTH, GAP = r"[A-Za-z]{3,9}", r"[-/., ]+"
+DAY = rf"(?:\d{{1,4}}{GAP}(?:\d\d?|{MONTH})|{MONTH}{GAP}\d\d?){GAP}\d{{1,4}}\.?"
+DATE = rf"{DAY}(?:[ T,]+\d\d?:\d\d.*)?|\d{{4}}[-/]\d\d?-?|{MONTH}[- ]\d{{4}}"
+KOREAN_DATES = {
+    r" ?\(.\)": "",
+    r" ?[년월] ?": "-",
+    "일": "",
+    r"^(\d{4})\. (\d\d?)\. (\d\d?)\.?": r"\1-\2-\3",
+    r"오전 (.*)": r"\1 AM",
+    r"오후 (.*)": r"\1 PM",
+}
 MOSTLY = 0.9  # the share of a column that must be numbers, or dates, for the rest to be gaps
 
 
@@ -48,29 +59,42 @@ def as_numbers(text: pd.Series, decimal: str) -> pd.Series:
     return digits.astype(float)
 
 
-def as_dates(text: pd.Series, name: str, day_first: str) -> tuple[pd.Series, str]:
-    """The dates, and "yes" or "no" if they had to be read day first or month first."""
-    text = text.str.replace(r"\s*[년월]\s*", "-", regex=True).str.replace("일", "")
-    text = text.where(text.str.fullmatch(DATE) | text.str.fullmatch(r"\d{4}-\d\d-?"))
+def as_dates(text: pd.Series, name: str, order: str) -> tuple[pd.Series, str]:
+    """The dates; and, where their spelling needs it, the order as the parameter day_first."""
+    for korean, plain in KOREAN_DATES.items():
+        text = text.str.replace(korean, plain, regex=True)
+    text = text.where(text.str.fullmatch(DATE))
     if text.count() < MOSTLY * len(text):
         return pd.Series(pd.NaT, index=text.index), ""
-    lead = text.str.extract(r"^(\d\d?)[-/. ]+(\d\d?)[-/. ]").astype(float)
-    year_last = lead[0].notna()
-    if not day_first and (lead[0] != lead[1])[year_last].any():
-        days_lead, months_lead = (lead > 12).any()
-        if days_lead == months_lead:
+    fields = text.str.extract(r"^(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d+)").dropna().astype(int)
+    if not order and len(fields):
+        first, second, third = fields.max()
+        short_year_leads = (
+            second <= 12 and third <= 31 and fields[0].nunique() < fields[2].nunique()
+        )
+        same_either_way = (fields[0] == fields[1]).all()
+        if short_year_leads or ((first > 12) == (second > 12) and not same_either_way):
             raise TableError(
-                f"The dates in '{name}', such as {text[year_last].iloc[0]}, could start with the "
-                "day or with the month, so set day_first to yes or no."
+                f"The dates in '{name}', such as {text[fields.index[0]]}, can be read in more than "
+                "one order, so set day_first to yes, no (month first) or year (year first)."
             )
-        day_first = "yes" if days_lead else "no"
+        order = "no" if second > 12 else "yes"
+    unclear = text.index.isin(fields.index)
     parts = [
         pd.to_datetime(
-            text[rows].str.rstrip("-."), format="mixed", dayfirst=first, errors="coerce", utc=True
+            text[rows].str.rstrip("-."), format="mixed", errors="coerce", utc=True,
+            dayfirst=lead == "yes", yearfirst=lead == "year",
         )
-        for rows, first in [(year_last, day_first == "yes"), (~year_last, False)]
-    ]
-    return pd.concat(parts).sort_index().dt.tz_localize(None), day_first * bool(year_last.any())
+        for rows, lead in [(unclear, order), (~unclear, "")]
+    ]  # fmt: skip
+    return pd.concat(parts).sort_index().dt.tz_localize(None), order * bool(len(fields))
+
+
+def without_unit(text: pd.Series) -> pd.Series:
+    """Drop a unit, as in 4.5 kg, if it is the only one in the column."""
+    units = text.str.extract(r"^[-+\d.,]+ ?([^\W\d]{1,4})$")[0].dropna()
+    shared = units.nunique() == 1 and len(units) > len(text) / 2
+    return text.str.removesuffix(units.iloc[0]).str.rstrip() if shared else text
 
 
 def interpret(
@@ -95,7 +119,7 @@ def interpret(
         parsed = counts[values.dropna().index].sum()
         return kind == wanted or (not kind and 0 < parsed >= MOSTLY * counts[~blank].sum())
 
-    order, values = "", as_numbers(text, decimal)
+    order, values = "", as_numbers(without_unit(text), decimal)
     grades = not kind and values.nunique() <= 5 and values[~blank].isna().any()  # as 1, 2, 3+
     if grades or not suits(values, "f"):
         if kind != "O":

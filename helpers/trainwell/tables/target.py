@@ -1,0 +1,84 @@
+"""Which rows have a target to learn from, and what kind of target it is."""
+
+import numpy as np
+import pandas as pd
+
+from trainwell.tables.names import TableError, listing
+
+MIN_ROWS, MIN_CLASS_ROWS, MAX_CLASSES = 20, 5, 30
+SUMMARY = r"(?i)((grand |sub-? ?)?totals?|sum|average|mean|[합소총]? ?계|총합|평균|전국|전체):?"
+
+
+def usable_rows(rows: pd.DataFrame, target: str, time: str, notes: list[str]) -> pd.DataFrame:
+    if time and rows[time].dtype.kind not in "fM":
+        raise TableError(f"time_column '{time}' must hold dates or numbers, and it holds text.")
+    if rows[target].nunique() == 1 and rows[target].isna().any():
+        raise TableError(
+            f"'{target}' has only one class and blanks, which count as missing, so if a blank "
+            "means no, fill it in."
+        )
+    for name in filter(None, [target, time]):
+        if gaps := rows[name].isna().sum():
+            notes.append(f"{gaps:,} rows have no '{name}', and were left out.")
+            rows = rows[rows[name].notna()]
+    if len(rows) < MIN_ROWS:
+        raise TableError(f"Only {len(rows)} rows have a '{target}', and at least {MIN_ROWS} must.")
+    return without_summaries(rows, target, notes).reset_index(drop=True)
+
+
+def without_summaries(rows: pd.DataFrame, target: str, notes: list[str]) -> pd.DataFrame:
+    """Totals and averages are not observations, and their size would swamp the real rows."""
+    for name in [name for name in rows if name != target and rows[name].dtype.kind == "O"]:
+        values = pd.Series(rows[name].dropna().unique(), dtype=str)
+        for label in values[values.str.fullmatch(SUMMARY)]:
+            marked, sizes = rows[name] == label, rows.select_dtypes("number").abs()
+            # A category may be called Total too, but then its rows are of ordinary size.
+            large = sizes[marked].median() > 2 * sizes[~marked].quantile(0.75) + 1
+            if marked.sum() == 1 or (marked.mean() < 0.34 and large.any()):
+                notes.append(f"{marked.sum()} rows marked {listing([label])} were left out.")
+                rows = rows[~marked]
+    y = rows[target]
+    if y.dtype.kind == "f" and y.nunique() > 10:
+        for place in (y.index[0], y.index[-1]):
+            others = y.drop(place)
+            if y[place] > 3 * others.max() and np.isclose(others.sum(), y[place], rtol=0.01):
+                notes.append("One row is the total of the others, and was left out.")
+                return rows.drop(place)
+    return rows
+
+
+def read_target(y: pd.Series, task: str, notes: list[str]) -> tuple[str, pd.Series, list[object]]:
+    """The task, the targets as numbers, and the classes (none, for regression)."""
+    if task not in ("", "regression", "classification", "binary", "multiclass"):
+        raise TableError(f"task must be regression or classification, and it is '{task}'.")
+    counts, numeric = y.value_counts().sort_index(), y.dtype.kind == "f"
+    whole = numeric and (y % 1 == 0).all()
+    classes = [int(label) if whole else label for label in counts.index]
+    if len(counts) == 1:
+        raise TableError(
+            f"'{y.name}' has only one class, '{classes[0]}', so nothing can be learned."
+        )
+    if y.dtype.kind == "M" or (task == "regression" and not numeric):
+        raise TableError(f"'{y.name}' holds values such as '{y[0]}', and regression needs numbers.")
+    regress = task == "regression" or (not task and numeric and len(counts) > (10 if whole else 2))
+    if not task:
+        other = "classification" if regress else "regression"
+        advice = f" Set task to {other} if that is wrong." * (
+            numeric and len(counts) <= MAX_CLASSES
+        )
+        notes.append(
+            f"'{y.name}' has {len(counts):,} different values, so it is treated as "
+            f"{'a quantity' if regress else 'classes'}.{advice}"
+        )
+    if regress:
+        return "regression", y, []
+    if len(counts) > MAX_CLASSES:
+        raise TableError(f"'{y.name}' has {len(counts):,} classes, and the limit is {MAX_CLASSES}.")
+    if counts.min() < MIN_CLASS_ROWS:
+        raise TableError(
+            f"The class '{classes[counts.argmin()]}' of '{y.name}' is too rare to split, with "
+            f"{counts.min()} of the {MIN_CLASS_ROWS} rows needed, so merge or remove it"
+            f"{', or set task to regression' * numeric}."
+        )
+    codes = pd.Series(counts.index.get_indexer(y))
+    return "binary" if len(counts) == 2 else "multiclass", codes, classes
