@@ -21,17 +21,17 @@ class LeastSquares(RegressorMixin, BaseEstimator):
     Where many weights fit equally well (collinear columns, or more columns than rows), the
     smallest are returned.
 
-    Parameters
-    ----------
-    l2 : the strength of the ridge penalty.
-    fit_intercept : False forces the fit through the origin.
-    solver : "cholesky" is quick, and refuses ill-conditioned columns. "qr" takes any.
-        "auto" uses the first where it is safe, and else the second.
+    Settings:
 
-    Attributes
-    ----------
-    coef_, intercept_ : the weights and the intercept.
-    solver_ : the solver that was used.
+    - l2: the strength of the ridge penalty.
+    - fit_intercept: False forces the fit through the origin.
+    - solver: "cholesky" is quick, and refuses ill-conditioned columns. "qr" takes any.
+      "auto" uses the first where it is safe, and else the second.
+
+    After fit:
+
+    - coef_, intercept_: the weights and the intercept.
+    - solver_: the solver that was used.
     """
 
     def __init__(self, l2: float = 0.0, fit_intercept: bool = True, solver: str = "auto") -> None:

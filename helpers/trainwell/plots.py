@@ -11,6 +11,20 @@ from numpy.typing import ArrayLike
 from trainwell.figures import OTHERS, TEST, TRAIN, VAL
 from trainwell.jit import Array
 
+__all__ = [
+    "CLASS_COLOURS",
+    "OTHERS",
+    "TEST",
+    "TRAIN",
+    "VAL",
+    "classes",
+    "contours",
+    "curves",
+    "parts",
+    "path",
+    "spread",
+]
+
 CLASS_COLOURS, CLASS_MARKERS = [OTHERS[1], OTHERS[0], OTHERS[2]], "^os"
 PART_COLOURS = {"training": TRAIN, "validation": VAL, "test": TEST}
 

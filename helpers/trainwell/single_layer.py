@@ -19,27 +19,27 @@ from trainwell.loop import CROSS_ENTROPY, LOG_LOSS, SQUARED_ERROR
 class SingleLayer(BaseEstimator):
     """Minimize mean loss + l1 * sum(|w|) + l2 / 2 * sum(w ** 2). The intercept is not penalized.
 
-    Parameters
-    ----------
-    learning_rate : a number; a schedule, which maps the epochs done so far (0, 1, ...) to a
-        number; or "auto", a rate that cannot diverge, derived from the rows' norms.
-    epochs : how many passes to make over the training rows, at most.
-    batch_size : rows for each step. None takes them all.
-    l1, l2 : the strengths of the two penalties.
-    patience : stop after this many epochs without a new lowest validation loss, and go back to
-        the weights that had it. Needs X_val and y_val.
-    init : the starting weights, "zeros" or "ones". The intercept starts at zero.
-    record_path : keep the weights after every step, in coef_path_ and intercept_path_.
-    random_state : seeds the shuffle of each epoch.
-    verbose : show a progress bar.
+    Settings:
 
-    Attributes
-    ----------
-    coef_, intercept_ : the weights and the intercept, shaped as in scikit-learn's linear models.
-    train_loss_ : for each epoch, the mean of the losses met before each step, without the penalty.
-    val_loss_ : the validation loss at each epoch's end; empty without a validation set.
-    best_epoch_ : the epoch of the lowest validation loss, counting from 1; or None.
-    coef_path_, intercept_path_ : the start, then one entry a step; or None.
+    - learning_rate: a number; a schedule, which maps the epochs done so far (0, 1, ...) to a
+      number; or "auto", a rate that cannot diverge, derived from the rows' norms.
+    - epochs: how many passes to make over the training rows, at most.
+    - batch_size: rows for each step. None takes them all.
+    - l1, l2: the strengths of the two penalties.
+    - patience: stop after this many epochs without a new lowest validation loss, and go back to
+      the weights that had it. Needs X_val and y_val.
+    - init: the starting weights, "zeros" or "ones". The intercept starts at zero.
+    - record_path: keep the weights after every step, in coef_path_ and intercept_path_.
+    - random_state: seeds the shuffle of each epoch.
+    - verbose: show a progress bar.
+
+    After fit:
+
+    - coef_, intercept_: the weights and the intercept, shaped as in scikit-learn's linear models.
+    - train_loss_: for each epoch, the mean of the losses met before each step, without the penalty.
+    - val_loss_: the validation loss at each epoch's end; empty without a validation set.
+    - best_epoch_: the epoch of the lowest validation loss, counting from 1; or None.
+    - coef_path_, intercept_path_: the start, then one entry a step; or None.
     """
 
     coef_: Array

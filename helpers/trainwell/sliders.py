@@ -7,7 +7,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from trainwell.figures import Picture, destination
+from trainwell.figures import OTHERS, Picture, destination
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -26,7 +26,7 @@ def slider(**options: Sequence[Any]) -> Callable[[Callable[..., None]], None]:
                 value=defaults[name].default,
                 description=name.replace("_", " "),
                 continuous_update=False,
-                style={"description_width": "initial"},
+                style={"description_width": "initial", "handle_color": OTHERS[0]},
                 layout={"width": "32em"},
             )
             for name, values in options.items()

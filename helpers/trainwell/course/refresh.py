@@ -3,25 +3,31 @@
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from joblib import cpu_count
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
+from trainwell.course import slides
 from trainwell.course.kernel import ENCRYPTED, own_kernel
 from trainwell.course.lessons import NOTEBOOKS, SOLUTIONS, all_lessons
 from trainwell.sliders import WIDGET_VIEW
 
-METADATA = {
+METADATA: dict[str, Any] = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "file_extension": ".py", "pygments_lexer": "ipython3"},
 }
 CELL_METADATA = {"mistakes", "nbgrader", "slideshow", "tags"}
 
 
-def normalize(notebook: nbformat.NotebookNode) -> None:
-    notebook.metadata = nbformat.from_dict(METADATA)
+def metadata_for(path: Path) -> dict[str, Any]:
+    return METADATA if path.parent == SOLUTIONS else METADATA | slides.METADATA
+
+
+def normalize(notebook: nbformat.NotebookNode, path: Path) -> None:
+    notebook.metadata = nbformat.from_dict(metadata_for(path))
     for cell in notebook.cells:
         cell.metadata = {
             k: v for k, v in cell.metadata.items() if k in CELL_METADATA and v not in ([], {})
@@ -40,7 +46,7 @@ def refresh(path: Path) -> bool:
     except CellExecutionError as error:
         print(f"FAILED {path.relative_to(NOTEBOOKS)}\n{error}", flush=True)
         return False
-    normalize(notebook)
+    normalize(notebook, path)
     nbformat.write(notebook, path)
     print(f"ok     {path.relative_to(NOTEBOOKS)}", flush=True)
     return True

@@ -1,0 +1,14 @@
+"""Sphinx's settings for the website."""
+
+project = html_title = "trainwell"
+copyright = "the trainwell authors, MIT licence"
+extensions = ["myst_nb", "sphinx-mathjax-offline"]
+html_theme = "furo"
+html_static_path = ["static"]
+html_css_files = ["course.css"]
+html_copy_source = False
+
+myst_enable_extensions = ["dollarmath"]
+myst_heading_anchors = 3
+nb_execution_mode = "off"  # the stored outputs are the tested ones
+nb_render_markdown_format = "myst"
