@@ -37,7 +37,7 @@ def write_notebook(notebook: nbformat.NotebookNode, path: Path) -> None:
 
 def reference() -> str:
     """Each public name's call and description, from the code itself."""
-    names = {name: getattr(trainwell, name) for name in trainwell.__all__}
+    names = {name: getattr(trainwell, name) for name in vars(trainwell)["__all__"]}
     plots = vars(names.pop("plots"))
     names |= {f"plots.{name}": plots[name] for name in plots["__all__"] if callable(plots[name])}
     page = ["# Helper reference"]

@@ -20,6 +20,7 @@ RULES: dict[str, dict[str, str]] = {
     # A figure fills its slide, without the code that draws it.
     " .jp-CodeCell:has(img) .jp-Cell-inputWrapper": {"display": "none"},
     " .jp-OutputArea img": {"width": "100%", "max-height": "540px", "object-fit": "contain"},
+    " .jp-OutputArea:has(details) img": {"max-height": "400px"},
     " .jupyter-widgets": {"--jp-widgets-font-size": "20px"},
 }
 METADATA = {
