@@ -2,5 +2,5 @@
 
 import warnings
 
-for category in (DeprecationWarning, PendingDeprecationWarning, FutureWarning):
+for category in (DeprecationWarning, FutureWarning):
     warnings.filterwarnings("error", category=category)

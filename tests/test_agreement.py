@@ -9,10 +9,14 @@ from sklearn import linear_model
 from sklearn.datasets import load_iris
 from sklearn.preprocessing import scale
 
-from trainwell import SingleLayerClassifier, SingleLayerRegressor
+from trainwell import SingleLayerClassifier, SingleLayerRegressor, logistic_strength
 
 MANUAL = (Path(__file__).parents[1] / "docs" / "penalties.md").read_text(encoding="utf-8")
 CONVERSIONS = re.findall(r"^\| (log|squared) \| (.+?) \| `(.+)` \|$", MANUAL, re.MULTILINE)
+OTHER_VERSIONS = (
+    "LogisticRegression(C=" if "alpha" in logistic_strength(1) else "LogisticRegression(alpha="
+)
+CONVERSIONS = [row for row in CONVERSIONS if not row[2].startswith(OTHER_VERSIONS)]
 
 
 def test_the_manual_converts_for_five_estimators():
@@ -51,7 +55,11 @@ def test_softmax(l1, l2):
     X = scale(X)
     ours = SingleLayerClassifier(epochs=5000, batch_size=None, l1=l1, l2=l2).fit(X, y)
     theirs = linear_model.LogisticRegression(
-        C=1 / (150 * (l1 + l2)), l1_ratio=l1 / (l1 + l2), solver="saga", tol=1e-10, max_iter=10_000
+        **logistic_strength(150 * (l1 + l2)),
+        l1_ratio=l1 / (l1 + l2),
+        solver="saga",
+        tol=1e-10,
+        max_iter=10_000,
     ).fit(X, y)
     np.testing.assert_allclose(ours.coef_, theirs.coef_, atol=1e-6)
     np.testing.assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), atol=1e-6)

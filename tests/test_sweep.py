@@ -4,7 +4,7 @@ import pytest
 from sklearn.base import is_classifier
 from sklearn.exceptions import FitFailedWarning
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import GroupKFold, ShuffleSplit, TimeSeriesSplit, validation_curve
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -30,7 +30,7 @@ REGRESSOR = SingleLayerRegressor(epochs=8, random_state=0)
         (REGRESSOR, "l2", np.array([0, 0.1]), None, 0),
         (REGRESSOR, "epochs", [1, 5], "neg_mean_squared_error", 0),
         (LeastSquares(), "l2", [0, 1], None, 0),
-        (LogisticRegression(), "C", [0.01, 1], None, 2),
+        (RidgeClassifier(), "alpha", [0.01, 100], None, 2),
     ],
 )
 def test_scores_are_those_of_validation_curve(line, model, param, values, scoring, classes, cv):

@@ -19,3 +19,4 @@ from .single_layer import SingleLayerClassifier as SingleLayerClassifier
 from .single_layer import SingleLayerRegressor as SingleLayerRegressor
 from .sliders import slider as slider
 from .sweeps import sweep as sweep
+from .versions import logistic_strength as logistic_strength
