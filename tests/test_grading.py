@@ -120,6 +120,7 @@ def test_feedback_shows_the_score_and_neither_hidden_tests_nor_students_markup(g
     )
     assert re.search(r"Score: 3(\.0)? / 4", cheat)
     assert "405" not in re.sub(r"<style.*?</style>", "", cheat, flags=re.DOTALL)
+    assert 'src="http' not in cheat
     assert "<script>steal" not in markup and "<img src=x" not in markup
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -59,6 +60,9 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: list[str] | None = None) -> int:
+    if argv is None and sys.getfilesystemencoding() == "ascii":  # it could not spell a Hangul path
+        command = [sys.executable, "-m", "trainwell.course", *sys.argv[1:]]
+        os.execve(sys.executable, command, os.environ | {"PYTHONUTF8": "1"})
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a terminal that lacks Hangul must not stop us
             stream.reconfigure(errors="backslashreplace")

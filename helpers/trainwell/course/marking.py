@@ -4,6 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbgrader
+from jinja2 import DictLoader
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbconvert import HTMLExporter
 from nbconvert.preprocessors import CSSHTMLHeaderPreprocessor
@@ -16,6 +17,10 @@ from trainwell.course.exercises import HIDDEN
 from trainwell.course.kernel import ENCRYPTED
 
 FORMGRADER = Path(nbgrader.__file__).parent / "server_extensions" / "formgrader"
+# The template would fetch MathJax from the network, for a page that has no maths.
+NO_MATHS = dict.fromkeys(
+    ["mathjax.html.j2", "base/mathjax.html.j2"], "{% macro mathjax() %}{% endmacro %}"
+)
 MOST_RESTARTS = 8
 
 
@@ -74,6 +79,7 @@ class FeedbackWriter:
     def __init__(self) -> None:
         self.exporter = HTMLExporter(
             template_name="feedback",
+            extra_loaders=[DictLoader(NO_MATHS)],
             extra_template_basedirs=[str(FORMGRADER / "templates")],
             extra_template_paths=[str(FORMGRADER / "static/node_modules/bootstrap/dist/css")],
             preprocessors=[CSSHTMLHeaderPreprocessor],

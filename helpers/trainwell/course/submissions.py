@@ -48,7 +48,7 @@ class Assignment:
         self.setup = cells[0].source
         self.checks = [cell for cell in cells if cell.metadata.nbgrader.grade]
         self.grade_ids = {cell.metadata.nbgrader.grade_id for cell in cells}
-        self.given = {cell.source for cell in learner_version(solved).cells}
+        self.given = {cell.source for cell in learner_version(solved).cells + self.checks}
 
     def own_code(self, handed: Handed) -> list[str]:
         return [code for code in handed.code if code.strip() and code not in self.given]
