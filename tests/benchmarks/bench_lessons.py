@@ -84,30 +84,27 @@ def ready_made(draw, namespace):
             for panel, name, args, kwargs in calls:
                 getattr(np.atleast_1d(axes)[panel], name)(*args, **kwargs)
 
-    with patch.dict(namespace, figure=recording):
+    with patch.dict(namespace, figure=recording), patch("trainwell.clinic.figure", recording):
         draw()
     return replay
 
 
 def sliders():
-    heading("Slider moves", "Slider", "Move", "Drawing alone", "Ratio")
+    heading("Slider moves, to the far end", "Slider", "Move", "Drawing alone", "Ratio")
     destination.set(lambda picture: None)
     for lesson in all_lessons():
-        namespace, found = {}, []
+        namespace, moves = {}, {}
+
+        def slider(moves=moves, **options):
+            ends = {name: values[-1] for name, values in options.items()}
+            return lambda draw: moves.update({draw.__name__: partial(draw, **ends)})
+
         cells = [cell.source for cell in nbformat.read(lesson, 4).cells if cell.cell_type == "code"]
-        with (
-            patch("trainwell.slider", lambda found=found, **_: found.append),
-            redirect_stdout(None),
-        ):
+        with patch("trainwell.slider", slider), redirect_stdout(None):
             exec("\n".join(cells), namespace)
-        for draw in found:
-            ours, peer = race(draw, ready_made(draw, namespace))
-            row(
-                f"{lesson.name[:2]} {draw.__name__}",
-                duration(ours),
-                duration(peer),
-                f"{ours / peer:.2f}",
-            )
+        for name, move in moves.items():
+            ours, peer = race(move, ready_made(move, namespace))
+            row(f"{lesson.name[:2]} {name}", duration(ours), duration(peer), f"{ours / peer:.2f}")
 
 
 def own_data():
