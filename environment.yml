@@ -4,7 +4,6 @@ channels:
 dependencies:
   - python>=3.11
   - beautifulsoup4>=4.13
-  - clevercsv>=0.8
   - ipykernel>=6.29
   - ipython>=8.20
   - ipywidgets>=8.1
@@ -29,12 +28,14 @@ dependencies:
   # For make test
   - jupytext>=1.17
   - mypy>=1.15
-  - nbgrader>=0.9.5
   - openpyxl>=3.1
   - pytest>=8.3
   - pytest-xdist>=3.6
   - ruff>=0.11
   - pip
   - pip:
+      # Missing from conda-forge, or too old there
+      - clevercsv>=0.8
       - koreanize-matplotlib>=0.1.1
+      - nbgrader>=0.9.6
       - -e .
