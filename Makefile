@@ -22,7 +22,7 @@ define install
 @wanted="$$(pwd; cksum pyproject.toml constraints.txt)"; stamp="$(ENV)/.trainwell-$(1)"; \
 if [ "$$(cat "$$stamp" 2>/dev/null)" != "$$wanted" ]; then \
 	echo "Installing into $(ENV). The first time takes a minute or two."; \
-	$(CREATE) && $(PY) -m pip install --quiet $(PINS) -e ".[$(1)]" && \
+	$(CREATE) && $(PY) -m pip install --quiet $(PINS) -e ".$(if $(1),[$(1)])" && \
 	$(PY) -c "import trainwell; trainwell.check_environment()" && echo "$$wanted" > "$$stamp"; \
 fi
 endef
