@@ -8,6 +8,7 @@ dependencies:
   - ipython>=8.20
   - ipywidgets>=8.1
   - joblib>=1.4
+  - jupyter_client>=8.6
   - jupyterlab>=4.4
   - lazy-loader>=0.4
   - llvmlite>=0.44
@@ -25,10 +26,14 @@ dependencies:
   - scipy>=1.15
   - threadpoolctl>=3.5
   - tqdm>=4.66
+  - traitlets>=5.7
   # For make test
+  - jinja2>=3.1
   - jupytext>=1.17
   - mypy>=1.15
+  - nbconvert>=7.16
   - openpyxl>=3.1
+  - psutil>=5.9
   - pytest>=8.3
   - pytest-xdist>=3.6
   - ruff>=0.11

@@ -27,6 +27,8 @@ def line():
 def shown(monkeypatch):
     """The bundles that the helpers display."""
     bundles = []
-    for module in ("report", "figures"):
-        monkeypatch.setattr(f"trainwell.{module}.display", lambda data, **_: bundles.append(data))
+    for module in ("text", "figures"):
+        monkeypatch.setattr(
+            f"trainwell.lesson.{module}.display", lambda data, **_: bundles.append(data)
+        )
     return bundles

@@ -7,11 +7,10 @@ import numpy as np
 from scipy.special import expit
 
 from trainwell import plots
-from trainwell.data import standardized
-from trainwell.figures import TEST, TRAIN, VAL, figure
-from trainwell.jit import Array
-from trainwell.report import show_markdown
-from trainwell.single_layer import SingleLayerClassifier
+from trainwell.datasets.splits import standardized
+from trainwell.lesson.figures import TEST, TRAIN, VAL, figure
+from trainwell.lesson.text import show_markdown
+from trainwell.models.single_layer import SingleLayerClassifier
 
 PARTS = ("training", "validation", "next month")
 COLOURS = (TRAIN, VAL, TEST)
@@ -30,18 +29,19 @@ class Recipe:
     rare_class: bool = False
     oversample: bool = False
 
-    def data(self, seed: int) -> dict[str, tuple[Array, Array]]:
+    def data(self, seed: int) -> dict[str, tuple[np.ndarray, np.ndarray]]:
         rng = np.random.default_rng(seed)
         w = rng.normal(size=20)
         w *= (1.5 if self.rare_class else 3.5) / np.linalg.norm(w)
         units, offsets = 10 ** rng.uniform(0, 3, 20), rng.uniform(1, 3, 20)
+        intercept = -3.6 if self.rare_class else 0.0
         parts = {}
         for part, n in zip(PARTS, (self.rows, 400, 1000), strict=True):
             X = rng.normal(size=(n, 20))
-            y = (rng.random(n) < expit(X @ w - 3.6 * self.rare_class)).astype(int)
+            y = (rng.random(n) < expit(X @ w + intercept)).astype(int)
             X = (X + offsets) * units
             if self.leaky_column:  # filled in after the outcome, so still empty next month
-                X = np.column_stack([X, y * (part != "next month")])
+                X = np.column_stack([X, np.zeros(n) if part == "next month" else y])
             parts[part] = X, y
         reference, y = parts["training"]
         for part in self.scaled:
@@ -55,12 +55,13 @@ class Recipe:
     def run(self, seed: int, watch: bool = True) -> "Run":
         parts = self.data(seed)
         model = SingleLayerClassifier(self.learning_rate, 60, l2=self.l2, random_state=seed)
-        return Run(model.fit(*parts["training"], *parts["validation"] * watch), parts)
+        watched = parts["validation"] if watch else ()
+        return Run(model.fit(*parts["training"], *watched), parts)
 
 
 class Run(NamedTuple):
     model: SingleLayerClassifier
-    parts: dict[str, tuple[Array, Array]]
+    parts: dict[str, tuple[np.ndarray, np.ndarray]]
 
     def scores(self, part: str) -> list[float]:
         """Accuracy, the majority-class baseline, and the recall of each class."""

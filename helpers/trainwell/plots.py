@@ -8,8 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from numpy.typing import ArrayLike
 
-from trainwell.figures import OTHERS, TEST, TRAIN, VAL
-from trainwell.jit import Array
+from trainwell.lesson.figures import OTHERS, TEST, TRAIN, VAL
 
 __all__ = [
     "CLASS_COLOURS",
@@ -67,7 +66,7 @@ def spread(ax: Axes, runs: Mapping[Any, ArrayLike], reference: float | None = No
     ax.set_ylim(len(runs) - 0.5, -0.5)
 
 
-def grid_over(ax: Axes, size: int) -> Array:
+def grid_over(ax: Axes, size: int) -> np.ndarray:
     """Points that cover the axes, shaped (size, size, 2)."""
     sides = [np.linspace(*limits, size) for limits in (ax.get_xlim(), ax.get_ylim())]
     return np.stack(np.meshgrid(*sides), axis=-1)
@@ -75,9 +74,9 @@ def grid_over(ax: Axes, size: int) -> Array:
 
 def classes(
     ax: Axes,
-    X: Array,
-    y: Array,
-    predict: Callable[[Array], Array] | None = None,
+    X: np.ndarray,
+    y: np.ndarray,
+    predict: Callable[[np.ndarray], np.ndarray] | None = None,
     names: Sequence[str] = ("malignant", "benign"),
 ) -> None:
     """Two features, marked by class. With `predict`, the plane is shaded by its answers."""
@@ -95,7 +94,7 @@ def classes(
 
 
 def contours(
-    ax: Axes, loss: Callable[[Array], float], x: tuple[float, float], y: tuple[float, float]
+    ax: Axes, loss: Callable[[np.ndarray], float], x: tuple[float, float], y: tuple[float, float]
 ) -> None:
     """A map of `loss`, a function of a pair of numbers, over these ranges. Darker is lower."""
     ax.set(xlim=x, ylim=y)

@@ -1,7 +1,6 @@
-"""Write a CSV file that is safe to open in a spreadsheet."""
+"""A CSV file that is safe to open in a spreadsheet."""
 
 import re
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -14,6 +13,6 @@ def inert(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
 
 
-def write_sheet(sheet: pd.DataFrame, path: Path) -> None:
-    # The byte order mark tells Excel that this is UTF-8.
-    sheet.map(inert).rename(columns=inert).to_csv(path, index=False, encoding="utf-8-sig")
+def as_csv(sheet: pd.DataFrame) -> bytes:
+    text: str = sheet.map(inert).rename(columns=inert).to_csv(index=False)
+    return text.encode("utf-8-sig")  # the byte order mark tells Excel that this is UTF-8

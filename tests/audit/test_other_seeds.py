@@ -5,7 +5,7 @@ import pytest
 
 from trainwell.course.cli import main
 from trainwell.course.lessons import all_lessons
-from trainwell.report import FAILS, HOLDS
+from trainwell.lesson.text import FAILS, HOLDS
 
 pytestmark = pytest.mark.audit
 

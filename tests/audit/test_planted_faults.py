@@ -14,14 +14,29 @@ from trainwell.course.lessons import find_lesson
 pytestmark = pytest.mark.audit
 
 FAULTS = {
-    "a flipped gradient": ("01", "loop.py", "sigmoid(z[neuron]) - y", "y - sigmoid(z[neuron])"),
-    "validation statistics in resplits": ("02", "data.py", "(X, X[train])", "(X, X[val])"),
-    "validation statistics in sweep": ("06", "sweeps.py", "(X, X[train])", "(X, X[val])"),
+    "a flipped gradient": (
+        "01",
+        "models/losses.py",
+        "sigmoid(z[model]) - y[model]",
+        "y[model] - sigmoid(z[model])",
+    ),
+    "validation statistics in resplits": (
+        "02",
+        "datasets/splits.py",
+        "(X, X[train])",
+        "(X, X[val])",
+    ),
+    "validation statistics in sweep": (
+        "06",
+        "models/folds.py",
+        "mean, std = scaling",
+        "mean, std = standardize_in_place(self.X[rows])",
+    ),
     "a penalized intercept": (
         "05",
-        "loop.py",
-        "b[neuron] -= step",
-        "b[neuron] = keep * b[neuron] - step",
+        "models/loop.py",
+        "b[neuron] -= rate * error",
+        "b[neuron] -= rate * (error + l2 * neurons.b[neuron])",
     ),
 }
 

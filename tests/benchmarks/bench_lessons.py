@@ -19,7 +19,7 @@ from timing import duration, heading, race, row
 from trainwell import figure
 from trainwell.course.lessons import all_lessons, find_lesson
 from trainwell.course.refresh import METADATA
-from trainwell.figures import destination
+from trainwell.lesson.figures import destination
 
 BASELINE = """
 import matplotlib.pyplot as plt

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from joblib import cpu_count
 from sklearn.base import is_classifier
+from sklearn.datasets import load_digits, load_wine
 from sklearn.linear_model import LinearRegression, SGDClassifier, SGDRegressor
 from sklearn.metrics import log_loss, mean_squared_error
 from sklearn.model_selection import GridSearchCV, StratifiedShuffleSplit
@@ -85,31 +86,56 @@ def variations():
         fit_race(f"{form.__name__} input, 200,000 x 30", pair(True, 5), form(X), y)
 
 
+def raw_columns():
+    heading("A default fit on raw columns", *COLUMNS, "Final loss, ours / peer")
+    ratios = []
+    for n, d, epochs in SIZES:
+        X, y = make_rows(n, d)
+        X = (X + np.arange(d)) * np.logspace(-3, 5, d)
+        ours, peer = pair(True, epochs)
+        models = ours, make_pipeline(StandardScaler(), peer)
+        name = f"{n:,} x {d}, {epochs} epochs"
+        ratios.append(fit_race(name, models, X, y, partial(final_losses, models, X, y)))
+    row("**geometric mean**", "", "", f"{geometric_mean(ratios):.1f}x", "")
+
+
+def sweep_race(name, rows, values, cv, epochs=50, scoring=None, rate=0.01):
+    peer = SGDClassifier("log_loss", max_iter=epochs, tol=None)
+    if rate != "auto":
+        peer.set_params(learning_rate="constant", eta0=rate)
+    pipeline, grid = make_pipeline(StandardScaler(), peer), {"sgdclassifier__alpha": values}
+    searches = [
+        GridSearchCV(pipeline, grid, scoring=scoring, cv=cv, n_jobs=jobs, refit=False)
+        for jobs in (1, cpu_count())
+    ]
+    ours = SingleLayerClassifier(rate, epochs)
+    mine, *theirs = race(
+        partial(sweep, ours, *rows, "l2", values, cv, scoring=scoring),
+        *(partial(search.fit, *rows) for search in searches),
+    )
+    row(
+        f"{name}, {epochs} epochs",
+        duration(mine),
+        duration(min(theirs)),
+        f"{min(theirs) / mine:.1f}x",
+    )
+
+
 def sweeps():
     heading("Sweeps", *COLUMNS)
     cancer, twenty = load_cancer()[:2], np.logspace(-5, -1, 20)
+    wine, digits = load_wine(return_X_y=True), load_digits(return_X_y=True)
     resplits = StratifiedShuffleSplit(200, test_size=0.2, random_state=0)
-    for name, (X, y), values, cv, epochs in [
-        ("20 penalties x 10 folds, 455 x 30", cancer, twenty, 10, 50),
-        ("1 penalty x 200 resplits, 455 x 30", cancer, [0.01], resplits, 50),
-        ("8 penalties x 5 folds, 20,000 x 60", make_rows(20_000, 60), twenty[:8], 5, 10),
-    ]:
-        peer = SGDClassifier(
-            "log_loss", learning_rate="constant", eta0=0.01, max_iter=epochs, tol=None
-        )
-        pipeline, grid = make_pipeline(StandardScaler(), peer), {"sgdclassifier__alpha": values}
-        searches = [
-            partial(GridSearchCV(pipeline, grid, cv=cv, n_jobs=jobs, refit=False).fit, X, y)
-            for jobs in (1, cpu_count())
-        ]
-        ours = partial(sweep, SingleLayerClassifier(0.01, epochs), X, y, "l2", values, cv)
-        mine, *theirs = race(ours, *searches)
-        row(
-            f"{name}, {epochs} epochs",
-            duration(mine),
-            duration(min(theirs)),
-            f"{min(theirs) / mine:.1f}x",
-        )
+    sweep_race("20 penalties x 10 folds, 455 x 30", cancer, twenty, 10)
+    sweep_race("1 penalty x 200 resplits, 455 x 30", cancer, [0.01], resplits)
+    sweep_race("8 penalties x 5 folds, 20,000 x 60", make_rows(20_000, 60), twenty[:8], 5, 10)
+    sweep_race("3 classes, 20 penalties x 10 folds, 178 x 13", wine, twenty, 10)
+    sweep_race("10 classes, 4 penalties x 5 folds, 1,797 x 64", digits, twenty[::5], 5, 20)
+    sweep_race('"auto", 20 penalties x 10 folds, 455 x 30', cancer, twenty, 10, rate="auto")
+    sweep_race("3 penalties x 4 folds, 100,000 x 11", make_rows(100_000, 11), twenty[:3], 4, 5)
+    for scoring in ("neg_log_loss", "roc_auc", "f1", "matthews_corrcoef"):
+        sweep_race(f"{scoring}, 20 penalties x 10 folds", cancer, twenty, 10, scoring=scoring)
+    sweep_race("roc_auc, 1 penalty x 200 resplits", cancer, [0.01], resplits, scoring="roc_auc")
 
 
 def least_squares():
@@ -123,7 +149,7 @@ def least_squares():
         X, y = make_rows(n, d, classify=False)
         if twin:
             X[:, -1] = X[:, 0]
-        name = f"{n:,} x {d:,}{', one column repeated' * twin}"
+        name = f"{n:,} x {d:,}{', one column repeated' if twin else ''}"
         fit_race(name, (LeastSquares(), LinearRegression()), X, y)
 
 
@@ -144,4 +170,4 @@ def growth():
         tracemalloc.stop()
 
 
-SECTIONS = [plain_fits, variations, sweeps, least_squares, growth]
+SECTIONS = [plain_fits, raw_columns, variations, sweeps, least_squares, growth]

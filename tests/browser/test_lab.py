@@ -6,9 +6,10 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from trainwell.course.lessons import all_lessons
+from trainwell.course.lessons import all_lessons, find_lesson
 
 NOTEBOOK = "jupyterapp.shell.currentWidget.content"
+SESSION = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session"
 # With its answers unfolded, the slide's height and its widest sideways overflow, in pixels.
 MEASURE = """() => {
     const cells = [...document.querySelectorAll('.jp-deck-mod-visible')];
@@ -45,10 +46,49 @@ def test_a_slider_changes_its_figure(page, run_lesson):
     run_lesson("03_scaling.ipynb")
     cell = page.locator(".jp-CodeCell", has=page.locator(".widget-slider")).first
     cell.scroll_into_view_if_needed()
-    assert "smoothness × 5" in cell.locator("img").get_attribute("alt")
+    picture = cell.locator("img:visible")  # Playwright fails if there are two
+    assert "smoothness × 5" in picture.get_attribute("alt")
     move_slider(page, cell)
-    assert "smoothness × 4" in cell.locator("img").get_attribute("alt")
+    assert "smoothness × 4" in picture.get_attribute("alt")
     assert page.outside == []
+
+
+def save_and_reload(page, shut_down):
+    page.keyboard.press("Control+s")
+    page.wait_for_function(f"!{NOTEBOOK}.model.dirty")
+    if shut_down:
+        page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+    page.goto(page.url.replace("reset", ""))
+    page.wait_for_function(f"{SESSION}?.kernel?.status == 'idle'")
+
+
+def slider_cells(page):
+    cells = nbformat.read(find_lesson("03"), 4).cells
+    for place in (n for n, cell in enumerate(cells) if "@slider" in cell.source):
+        page.evaluate(f"{NOTEBOOK}.activeCellIndex = {place}; {NOTEBOOK}.scrollToItem({place})")
+        yield page.locator(".jp-Cell.jp-mod-active")
+
+
+def test_a_slider_still_works_after_the_page_is_reloaded(page, run_lesson):
+    run_lesson("03_scaling.ipynb")
+    save_and_reload(page, shut_down=False)
+    cell = next(slider_cells(page))
+    move_slider(page, cell)
+    assert "smoothness × 4" in cell.locator("img:visible").get_attribute("alt")
+
+
+def test_the_pictures_are_there_after_saving_shutting_down_and_reopening(page, run_lesson):
+    run_lesson("03_scaling.ipynb")
+    move_slider(page, next(slider_cells(page)))
+    save_and_reload(page, shut_down=True)
+    alts = []
+    for cell in slider_cells(page):
+        cell.get_by_text("model not found").wait_for(state="attached")  # the widget is dead
+        assert "model not found" not in cell.inner_text()
+        picture = cell.locator("img:visible")
+        assert picture.evaluate("picture => picture.naturalWidth") == 960
+        alts.append(picture.get_attribute("alt"))
+    assert len(alts) == 2 and "smoothness × 4" in alts[0]
 
 
 @pytest.mark.parametrize("lesson", all_lessons(), ids=lambda path: path.stem)
@@ -72,7 +112,9 @@ def test_every_slide_is_reached_and_fits(page, run_lesson, lesson):
                 page.screenshot(path=Path(folder, f"{lesson.name[:2]}-{step:02}.png"))
         if "@slider" in cells[step].source:
             move_slider(page, page.locator(".jp-Cell.jp-mod-active"))
-            page.locator(".jp-Cell.jp-mod-active img").click()  # or the slider would take the keys
+            page.locator(
+                ".jp-Cell.jp-mod-active img:visible"
+            ).click()  # or the slider would take the keys
         page.keyboard.press("ArrowRight")
     assert not too_large, too_large
     assert page.outside == []

@@ -32,7 +32,7 @@ def build_parser() -> argparse.ArgumentParser:
     start = commands.add_parser("start", help="copy the course to a folder and open JupyterLab")
     start.add_argument(
         "folder", nargs="?", type=Path, default=Path("workspace"), metavar="DIR",
-        help="where your copy goes (default: workspace); no file in it is ever replaced",
+        help="where your copy goes (default: workspace); no edit of yours is ever replaced",
     )  # fmt: skip
     start.add_argument("--no-lab", action="store_true", help="copy, but do not open JupyterLab")
 
@@ -76,7 +76,7 @@ def main(argv: list[str] | None = None) -> int:
         lessons = [find_lesson(name) for name in args.lessons]
         # Imported late: nbgrader is optional, and it and papermill are slow to load.
         if args.command == "grade":
-            from trainwell.course.grade import grade_class
+            from trainwell.course.grading.gradebook import grade_class
 
             grade_class(args.submissions, args.out, lessons, args.timeout)
             return 0
@@ -88,4 +88,5 @@ def main(argv: list[str] | None = None) -> int:
         print(f"trainwell: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
+        print("trainwell: stopped.", file=sys.stderr)
         return 130

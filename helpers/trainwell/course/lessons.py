@@ -19,9 +19,25 @@ def all_lessons(folder: Path = NOTEBOOKS) -> list[Path]:
     return sorted(folder.glob("[0-9][0-9]_*.ipynb"))
 
 
+def read_if_notebook(path: Path) -> nbformat.NotebookNode | None:
+    try:
+        notebook: nbformat.NotebookNode = nbformat.reads(path.read_bytes().decode(), as_version=4)
+        fingerprint(notebook)
+    except Exception:  # a damaged file can fail in any way
+        return None
+    return notebook
+
+
+def as_json(notebook: nbformat.NotebookNode) -> str:
+    return f"{nbformat.writes(notebook)}\n"
+
+
 def fingerprint(notebook: nbformat.NotebookNode) -> str:
-    sources = json.dumps([cell.source for cell in notebook.cells])
-    return hashlib.sha256(sources.encode()).hexdigest()
+    """The same for two notebooks whose cells have the same text, whatever their outputs."""
+    sources = [cell.source for cell in notebook.cells]
+    while sources and not sources[-1]:  # Shift+Enter on the last cell adds an empty one
+        sources.pop()
+    return hashlib.sha256(json.dumps(sources).encode()).hexdigest()
 
 
 def find_lesson(name: str) -> Path:

@@ -1,16 +1,19 @@
-"""trainwell start: give the learner a copy of the course, and open it."""
+"""trainwell start: give the learner a copy of the course, keep it up to date, and open it."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
 
 from trainwell.course.exercises import learner_version
-from trainwell.course.kernel import own_kernel
-from trainwell.course.lessons import SOLUTIONS, all_lessons, fingerprint
+from trainwell.course.kernels import own_kernel
+from trainwell.course.lessons import SOLUTIONS, all_lessons, as_json, fingerprint, read_if_notebook
+from trainwell.files import numbered, unused, write_files
 
 RECORD = ".trainwell.json"  # the fingerprint of each notebook, as it was when copied
+EARLIER = ".earlier"  # the copies that an update replaced, with their outputs and slide settings
 
 
 def course_files() -> Iterator[tuple[str, nbformat.NotebookNode]]:
@@ -23,27 +26,71 @@ def course_files() -> Iterator[tuple[str, nbformat.NotebookNode]]:
         yield f"exercises/{path.name}", learner_version(path)
 
 
-def copy_course(folder: Path) -> None:
-    (folder / "exercises").mkdir(parents=True, exist_ok=True)
-    try:
-        record = dict(json.loads((folder / RECORD).read_bytes()))
-    except (OSError, ValueError, TypeError):
-        record = {}
-    copied, kept, newer = 0, 0, []
-    for name, notebook in course_files():
-        current = fingerprint(notebook)
+class Workspace:
+    """A learner's folder, and the record of what was copied into it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
         try:
-            with (folder / name).open("x", encoding="utf-8") as copy:
-                nbformat.write(notebook, copy)
-            copied, record[name] = copied + 1, current
-        except FileExistsError:
-            kept += 1
-            newer += [name] * (record.get(name, current) != current)
-    (folder / RECORD).write_text(json.dumps(record, indent=1), encoding="utf-8")
-    print(f"The course is in {folder}: {copied} notebooks copied, {kept} of yours kept.")
-    if newer:
-        print("These have a newer version. To get one, rename your copy and start again:")
-        print(*(f"  {name}" for name in newer), sep="\n")
+            self.record: dict[str, str] = dict(json.loads((folder / RECORD).read_bytes()))
+        except (OSError, ValueError, TypeError):
+            self.record = {}  # then no notebook counts as untouched, and none is replaced
+
+    def receive(self, name: str, notebook: nbformat.NotebookNode) -> tuple[str, str]:
+        """See that the learner has this version. Return what was done, and to which file."""
+        newest, path = fingerprint(notebook), self.folder / name
+        if not path.exists() or path.stat().st_size == 0:
+            self.write(name, notebook)
+            return "copied", name
+        if self.record.get(name) == newest:
+            return "kept", name
+        if self.fingerprint_of(name) == newest:
+            self.record[name] = newest
+            self.save({})
+            return "kept", name
+        if self.is_untouched(name):
+            self.write(name, notebook)
+            return "updated", name
+        if newest in self.record.values():  # it was put beside before, if only to be deleted
+            return "kept", name
+        names = (other.as_posix() for other in numbered(Path(name).with_stem(f"{path.stem}-new")))
+        beside = next(n for n in names if not (self.folder / n).exists() or self.is_untouched(n))
+        self.write(beside, notebook)
+        return "beside", beside
+
+    def fingerprint_of(self, name: str) -> str | None:
+        notebook = read_if_notebook(self.folder / name)
+        return None if notebook is None else fingerprint(notebook)
+
+    def is_untouched(self, name: str) -> bool:
+        """Whether it is as we wrote it. A learner may have renamed a new version to this."""
+        stem = name.removesuffix(".ipynb")
+        written = [found for other, found in self.record.items() if other.startswith(stem)]
+        return (self.fingerprint_of(name) or "unreadable") in written
+
+    def write(self, name: str, notebook: nbformat.NotebookNode) -> None:
+        contents: dict[str, str | bytes] = {}
+        if (self.folder / name).exists():
+            kept_as = unused(self.folder / EARLIER / name).relative_to(self.folder)
+            contents[kept_as.as_posix()] = (self.folder / name).read_bytes()
+        self.record[name] = fingerprint(notebook)
+        self.save(contents | {name: as_json(notebook)})
+
+    def save(self, contents: dict[str, str | bytes]) -> None:
+        write_files(self.folder, contents | {RECORD: json.dumps(self.record, indent=1)})
+
+
+def copy_course(folder: Path) -> None:
+    workspace = Workspace(folder)
+    outcomes = [workspace.receive(name, notebook) for name, notebook in course_files()]
+    done = Counter(what for what, _ in outcomes)
+    print(
+        f"The course is in {folder}: {done['copied']} notebooks copied, {done['updated']} brought "
+        f"up to date, {done['kept'] + done['beside']} of yours kept."
+    )
+    if done["beside"]:
+        print("Where your copy differs from the one you were given, the new version is beside it:")
+        print(*(f"  {name}" for what, name in outcomes if what == "beside"), sep="\n")
 
 
 def open_lab(folder: Path) -> None:

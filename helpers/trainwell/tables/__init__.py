@@ -3,14 +3,14 @@
 from trainwell.tables.names import TableError
 from trainwell.tables.problem import Problem, frame_problem
 from trainwell.tables.reading import PENGUINS, read_new_rows, read_table
-from trainwell.tables.results import clear_results, feature_names, save_results
+from trainwell.tables.results import check_out_dir, feature_names, save_results
 from trainwell.tables.splitting import hold_out, make_folds
 
 __all__ = [
     "PENGUINS",
     "Problem",
     "TableError",
-    "clear_results",
+    "check_out_dir",
     "feature_names",
     "frame_problem",
     "hold_out",

@@ -22,7 +22,9 @@ def folded(text: object) -> str:
 
 def listing(names: Iterable[object], most: int = 60) -> str:
     quoted = [f"'{name}'" for name in names]
-    return ", ".join(quoted[:most]) + (f" and {len(quoted) - most} more" * (len(quoted) > most))
+    if len(quoted) > most:
+        return f"{', '.join(quoted[:most])} and {len(quoted) - most} more"
+    return ", ".join(quoted)
 
 
 def find_column(name: str, columns: Iterable[str], parameter: str) -> str:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from trainwell.jit import Array
 from trainwell.tables import screening
 from trainwell.tables.names import TableError, find_column, find_columns, folded, listing
 from trainwell.tables.target import read_target, usable_rows
@@ -13,18 +12,18 @@ from trainwell.tables.target import read_target, usable_rows
 LEAK = "a likely leak: alone, it predicts the target almost perfectly"
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Problem:
     """For classes, `y` holds places in `classes`. Rows with one `fingerprint` are repeats."""
 
     target: str
     task: str
     X: pd.DataFrame
-    y: Array
+    y: np.ndarray
     classes: list[object]
-    fingerprint: Array
-    groups: Array
-    times: Array | None
+    fingerprint: np.ndarray
+    groups: np.ndarray
+    times: np.ndarray | None
     dropped: dict[str, str]
     exact_columns: list[str]
     warnings: list[str]
@@ -84,7 +83,8 @@ def frame_problem(
 
     exact = screening.exact_formula(X.loc[sample].select_dtypes("number"), rows[target][sample])
     exact = [] if set(exact) <= set(kept) else exact
-    warnings = [describe_formula(exact, target)] * bool(exact) + warnings
+    if exact:
+        warnings.insert(0, describe_formula(exact, target))
 
     fingerprint = np.arange(len(X)) if few_patterns(X, y) else patterns(X)
     if repeats := len(X) - len(np.unique(fingerprint)):
@@ -98,9 +98,19 @@ def frame_problem(
         codes = pd.factorize(rows[group])[0]
         groups = np.where(codes < 0, -1 - fingerprint, codes)  # rows with no group stand alone
     return Problem(
-        target, task, X, y.to_numpy(), classes, fingerprint, groups, times, dropped, exact,
-        warnings, notes,
-    )  # fmt: skip
+        target=target,
+        task=task,
+        X=X,
+        y=y.to_numpy(),
+        classes=classes,
+        fingerprint=fingerprint,
+        groups=groups,
+        times=times,
+        dropped=dropped,
+        exact_columns=exact,
+        warnings=warnings,
+        notes=notes,
+    )
 
 
 def describe_leak(name: str, target: str, kept: bool) -> str:
@@ -121,7 +131,7 @@ def describe_formula(names: list[str], target: str) -> str:
     )
 
 
-def patterns(X: pd.DataFrame) -> Array:
+def patterns(X: pd.DataFrame) -> np.ndarray:
     return np.asarray(pd.factorize(pd.util.hash_pandas_object(X, index=False))[0])
 
 

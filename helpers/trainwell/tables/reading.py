@@ -42,8 +42,10 @@ def read_table(path: str | Path, target: str = "", drop: str = "", **settings: s
     for name in table.rows.columns.difference(skipped, sort=False):
         column, day_first = table.rows[name], settings.get("day_first", "")
         table.rows[name], remark, order = interpret(column, table.how["decimal"], folded(day_first))
-        table.remarks += [remark] * bool(remark)
-        table.how |= {"day_first": order} if order else {}
+        if remark:
+            table.remarks.append(remark)
+        if order:
+            table.how["day_first"] = order
     return table
 
 
@@ -77,7 +79,7 @@ def strangeness(new: pd.Series, known: pd.Series) -> str:
         strange = (new < known.min() - span) | (new > known.max() + span)
     values = new[strange].dropna().unique()
     remark = f"In the new rows, '{known.name}' has {listing(values, 3)}, unlike any earlier value."
-    return remark * bool(len(values))
+    return remark if len(values) else ""
 
 
 def read_cells(

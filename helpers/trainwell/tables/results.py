@@ -3,47 +3,46 @@
 import hashlib
 import json
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 from sklearn.compose import ColumnTransformer
 
-from trainwell.spreadsheet import write_sheet
+from trainwell.files import write_files
+from trainwell.spreadsheet import as_csv
 from trainwell.tables.names import TableError
 
 REPORT, SHEETS = "report.json", ("coefficients.csv", "predictions.csv")
 FORMAT = "trainwell report 1"
 
 
-def digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
-def clear_results(out_dir: object, *inputs: object) -> None:
-    """Remove an earlier run's files, so that they cannot pass for this run's if it fails."""
+def own_files(folder: Path) -> list[str]:
+    """An earlier run's report, and those of its sheets that are still as it wrote them."""
+    try:
+        report = json.loads((folder / REPORT).read_bytes())
+        digests = dict(report["files"]) if report["format"] == FORMAT else None
+    except (OSError, ValueError, KeyError, TypeError):
+        digests = None
+    if digests is None:
+        return []
+    sheets = [name for name in SHEETS if (folder / name).is_file()]
+    return [REPORT, *(s for s in sheets if digests.get(s) == digest((folder / s).read_bytes()))]
+
+
+def check_out_dir(out_dir: object, *inputs: object) -> None:
+    """Stop at once if the results would replace a file of the reader's."""
     if out_dir == "":
         return
     folder = Path(str(out_dir)).expanduser()
     if folder.is_file():
         raise TableError(f"out_dir '{folder}' is a file, and must be a folder.")
-    try:
-        report = json.loads((folder / REPORT).read_bytes())
-        written = report["files"] if report["format"] == FORMAT else None
-    except (OSError, ValueError, KeyError, TypeError):
-        written = None
-    if written is not None:
-        (folder / REPORT).unlink()
-        needed = [Path(str(path)).expanduser().resolve() for path in inputs]
-        for path in (folder / name for name in SHEETS):
-            if (
-                path.is_file()
-                and written.get(path.name) == digest(path)
-                and path.resolve() not in needed
-            ):
-                path.unlink()
+    ours, needed = own_files(folder), [Path(str(path)).expanduser().resolve() for path in inputs]
     for path in (folder / name for name in (REPORT, *SHEETS)):
-        if path.exists():
+        if path.exists() and (path.name not in ours or path.resolve() in needed):
             raise TableError(
                 f"'{path}' may be your own work, so move it or choose another out_dir."
             )
@@ -55,19 +54,18 @@ def save_results(
     coefficients: pd.DataFrame,
     predictions: pd.DataFrame | None,
 ) -> None:
-    clear_results(out_dir)
-    folder = Path(out_dir).expanduser()
-    folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder) as scratch:
-        files = {}
-        for name, sheet in zip(SHEETS, (coefficients, predictions), strict=True):
-            if sheet is not None:
-                write_sheet(sheet, Path(scratch, name))
-                files[name] = digest(Path(scratch, name))
-        text = json.dumps(report | {"format": FORMAT, "files": files}, indent=2, ensure_ascii=False)
-        Path(scratch, REPORT).write_text(text + "\n", encoding="utf-8")
-        for name in (*files, REPORT):  # the report comes last, and vouches for the others
-            Path(scratch, name).replace(folder / name)
+    check_out_dir(out_dir)
+    named = zip(SHEETS, (coefficients, predictions), strict=True)
+    sheets = {name: as_csv(sheet) for name, sheet in named if sheet is not None}
+    report = report | {"format": FORMAT, "files": {name: digest(sheets[name]) for name in sheets}}
+    text = json.dumps(report, indent=2, ensure_ascii=False) + "\n"
+    try:  # a sheet that this run lacks is removed, or it would pass for this run's
+        write_files(Path(out_dir).expanduser(), dict.fromkeys(SHEETS) | sheets | {REPORT: text})
+    except OSError as error:
+        raise TableError(
+            f"The results could not be saved, and any earlier ones are as they were: {error}. If "
+            "one of the files is open in a spreadsheet, close it and run this cell again."
+        ) from None
 
 
 def feature_names(preparer: ColumnTransformer) -> list[str]:

@@ -8,7 +8,7 @@ from sklearn.metrics import r2_score, recall_score
 from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from trainwell.least_squares import LeastSquares
+from trainwell.models.least_squares import LeastSquares
 
 SOMEBODY = "patient|subject|participant|person|student|employee|customer|client|user|member|account"
 ID_NAME = re.compile(

@@ -4,15 +4,14 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import KFold, StratifiedKFold, TimeSeriesSplit
 
-from trainwell.jit import Array
 from trainwell.tables.names import TableError, listing
 from trainwell.tables.problem import Problem
 
-Split = tuple[Array, Array]
+Split = tuple[np.ndarray, np.ndarray]
 FOLD_ROWS = 40_000  # more rows than this would cost time and hardly change the choice of a penalty
 
 
-def deal(problem: Problem, rows: Array, seed: int) -> list[Split]:
+def deal(problem: Problem, rows: np.ndarray, seed: int) -> list[Split]:
     """Up to five splits of `rows`. Whole groups, or whole moments in time, are dealt."""
     keys = problem.groups if problem.times is None else problem.times
     units, unit_of = np.unique(keys[rows], return_inverse=True)
@@ -39,7 +38,7 @@ def deal(problem: Problem, rows: Array, seed: int) -> list[Split]:
     return dealt
 
 
-def absent(problem: Problem, rows: Array) -> list[object]:
+def absent(problem: Problem, rows: np.ndarray) -> list[object]:
     present = set(problem.y[rows])
     return [label for code, label in enumerate(problem.classes) if code not in present]
 
@@ -59,7 +58,7 @@ def hold_out(problem: Problem, seed: int) -> Split:
     return train, test
 
 
-def make_folds(problem: Problem, train: Array, seed: int) -> list[Split]:
+def make_folds(problem: Problem, train: np.ndarray, seed: int) -> list[Split]:
     """Folds of the training rows, or of a sample of a great many, with rare classes kept whole."""
     if len(train) > FOLD_ROWS:
         y = problem.y[train]

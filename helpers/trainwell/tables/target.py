@@ -63,9 +63,8 @@ def read_target(y: pd.Series, task: str, notes: list[str]) -> tuple[str, pd.Seri
     regress = task == "regression" or (not task and numeric and len(counts) > (10 if whole else 2))
     if not task:
         other = "classification" if regress else "regression"
-        advice = f" Set task to {other} if that is wrong." * (
-            numeric and len(counts) <= MAX_CLASSES
-        )
+        could_be_either = numeric and len(counts) <= MAX_CLASSES
+        advice = f" Set task to {other} if that is wrong." if could_be_either else ""
         notes.append(
             f"'{y.name}' has {len(counts):,} different values, so it is treated as "
             f"{'a quantity' if regress else 'classes'}.{advice}"
@@ -78,7 +77,7 @@ def read_target(y: pd.Series, task: str, notes: list[str]) -> tuple[str, pd.Seri
         raise TableError(
             f"The class '{classes[counts.argmin()]}' of '{y.name}' is too rare to split, with "
             f"{counts.min()} of the {MIN_CLASS_ROWS} rows needed, so merge or remove it"
-            f"{', or set task to regression' * numeric}."
+            f"{', or set task to regression' if numeric else ''}."
         )
     codes = pd.Series(counts.index.get_indexer(y))
     return "binary" if len(counts) == 2 else "multiclass", codes, classes

@@ -87,7 +87,7 @@ def as_dates(text: pd.Series, name: str, order: str) -> tuple[pd.Series, str]:
         )
         for rows, lead in [(unclear, order), (~unclear, "")]
     ]  # fmt: skip
-    return pd.concat(parts).sort_index().dt.tz_localize(None), order * bool(len(fields))
+    return pd.concat(parts).sort_index().dt.tz_localize(None), order if len(fields) else ""
 
 
 def without_unit(text: pd.Series) -> pd.Series:
@@ -130,4 +130,4 @@ def interpret(
             return spread(spelling).astype(object), "", ""
     lost = text[~blank & values.reindex(text.index).isna()]
     remark = f"In '{column.name}', {listing(lost, 3)} could not be read, and counted as missing."
-    return spread(values), remark * bool(len(lost)), order
+    return spread(values), remark if len(lost) else "", order

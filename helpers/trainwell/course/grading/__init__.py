@@ -1,0 +1,1 @@
+"""trainwell grade: find each student's work, mark it, and write the results."""

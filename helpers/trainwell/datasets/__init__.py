@@ -1,0 +1,1 @@
+"""The course's data, and the splits that its experiments repeat."""

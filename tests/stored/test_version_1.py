@@ -1,0 +1,76 @@
+"""What users stored with release 0.1.0 (commit fb5a632) still works.
+
+version-1.zip was written by that release. It holds a workspace, with the lessons' outputs cleared;
+the exercises as a student with right answers hands them in; and the results of lesson 12.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import nbformat
+import pandas as pd
+import pytest
+from nbformat.v4 import new_code_cell
+
+from trainwell.course.cli import main
+from trainwell.course.lessons import all_lessons, fingerprint
+from trainwell.course.start import course_files
+from trainwell.lesson.text import FAILS
+from trainwell.practice.verdicts import RIGHT
+
+
+@pytest.fixture(autouse=True)
+def stored(tmp_path, monkeypatch):
+    shutil.unpack_archive(Path(__file__).with_name("version-1.zip"), tmp_path)
+    monkeypatch.chdir(tmp_path)
+
+
+def shown_by(path):
+    assert main(["run", str(path)]) == 0
+    cells = nbformat.read(Path("runs", path.name), 4).cells
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    return [output.get("data", {}).get("text/plain", "") for output in outputs]
+
+
+def test_start_updates_what_is_untouched_and_keeps_what_is_edited():
+    mine = Path("workspace", "08_gradient_descent.ipynb")
+    notebook = nbformat.read(mine, 4)
+    notebook.cells.insert(3, new_code_cell("my_notes = 1"))
+    nbformat.write(notebook, mine)
+    before = mine.read_bytes()
+
+    assert main(["start", "--no-lab"]) == 0
+    assert mine.read_bytes() == before
+    for name, newest in course_files():
+        name = name.replace(mine.name, "08_gradient_descent-new.ipynb")
+        assert fingerprint(nbformat.read(Path("workspace", name), 4)) == fingerprint(newest)
+    assert len(list(Path("workspace").rglob("*-new*"))) == 1
+
+
+def test_lesson_12_replaces_its_old_results():
+    assert main(["run", "12", "-p", "out_dir", "results", "-p", "target", "species"]) == 0
+    assert json.loads(Path("results", "report.json").read_bytes())["target"] == "species"
+    assert not Path("results", "predictions.csv").exists()
+
+
+@pytest.mark.audit
+@pytest.mark.parametrize("number", range(11))
+def test_the_lessons_run_and_their_claims_hold(number):
+    shown = shown_by(all_lessons(Path("workspace"))[number])
+    assert [text for text in shown if text.startswith(FAILS)] == []
+
+
+@pytest.mark.audit
+@pytest.mark.parametrize("number", range(11))
+def test_right_answers_are_still_right(number):
+    assert shown_by(all_lessons(Path("class", "student"))[number]).count(RIGHT) == 4
+
+
+@pytest.mark.audit
+def test_handed_in_exercises_earn_full_marks():
+    assert main(["grade", "class"]) == 0
+    assert pd.read_csv("grades.csv", keep_default_na=False)[["total", "notes"]].values.tolist() == [
+        [44, ""]
+    ]

@@ -1,0 +1,130 @@
+"""Lesson 12 as a tool, from a file to the results."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from own_data import run_lesson
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import balanced_accuracy_score
+
+from trainwell.course.cli import main
+from trainwell.tables import PENGUINS, TableError
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def report(tmp_path):
+    return json.loads((tmp_path / "out" / "report.json").read_bytes())
+
+
+def test_a_rare_class_is_scored_so_that_a_constant_guess_cannot_win(tmp_path):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(1500, 3))
+    y = X[:, 0] + rng.normal(0, 0.7, 1500) > 1.8
+    pd.DataFrame(X).add_prefix("x").assign(churn=y).to_csv("sales.csv")
+    run = run_lesson(data_path="sales.csv", target="Churn", out_dir="out")
+    train, test = run["train_rows"], run["test_rows"]
+    peer = LogisticRegression(class_weight="balanced").fit(X[train], y[train])
+    saved = report(tmp_path)
+    assert saved["test_score"] == pytest.approx(
+        balanced_accuracy_score(y[test], peer.predict(X[test])), abs=0.03
+    )
+    keys = ["task", "n_rows", "metric", "baseline_score"]
+    assert [saved[key] for key in keys] == ["binary", 1500, "balanced_accuracy", 0.5]
+    assert list(saved["dropped_columns"]) == ["column_1"]
+
+
+def test_noise_with_copies_and_many_categories_is_not_flattered():
+    rng = np.random.default_rng(0)
+    noise = pd.DataFrame(rng.normal(size=(300, 40))).add_prefix("x")
+    noise = noise.assign(
+        shop=[f"s{n}" for n in rng.integers(120, size=300)], y=rng.integers(2, size=300)
+    )
+    pd.concat([noise] * 3).to_csv("noise.csv", index=False)
+    run = run_lesson(data_path="noise.csv", target="y")
+    assert run["many"] == ["shop"]
+    assert run["low"] < 0.5 < run["high"]
+
+
+def test_new_rows_get_their_class_by_name(tmp_path):
+    new = pd.read_csv(PENGUINS).iloc[[300, 0, 200]]
+    new.drop(columns="species").assign(sex=["MALE", None, "other"]).rename(
+        columns=str.upper
+    ).to_excel("new.xlsx", index=False)
+    run_lesson(target="species", new_rows="new.xlsx", out_dir="out")
+    assert pd.read_csv("out/predictions.csv").prediction.tolist() == new.species.tolist()
+    assert list(pd.read_csv("out/coefficients.csv"))[1] == "weight for Adelie"
+    assert report(tmp_path)["test_interval"][0] < 0.99  # even if no test row was missed
+
+
+def test_names_and_values_stay_text():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=80)
+    labels = np.where(x + rng.normal(size=80) > 0, "=1+1", "<b>$\\no$")
+    pd.DataFrame({"=cmd()": x, "$\\bad$ 면적": rng.normal(size=80), "<i>결과": labels}).to_csv(
+        "t.csv", index=False
+    )
+    shown = run_lesson(data_path="t.csv", target="<i>결과", new_rows="t.csv", out_dir="out")[
+        "shown"
+    ]
+    markdown = "".join(bundle.get("text/markdown", "") for bundle in shown)
+    assert "결과" in markdown
+    assert not [mark for mark in ("<i>", "<b>", "$") if mark in markdown]
+    assert pd.read_csv("out/coefficients.csv").feature.tolist() == ["'=cmd()", "$\\bad$ 면적"]
+    predictions = pd.read_csv("out/predictions.csv")
+    assert set(predictions.prediction) == {"'=1+1", "<b>$\\no$"}
+    np.testing.assert_allclose(predictions["'=cmd()"], x)
+
+
+def test_an_exact_sum_opens_the_report_and_is_no_success(tmp_path):
+    parts = pd.DataFrame(np.random.default_rng(0).integers(999, size=(60, 3)), columns=list("abc"))
+    parts.assign(total=parts.sum(axis=1)).to_csv("t.csv", index=False)
+    shown = [
+        b["text/plain"] for b in run_lesson(data_path="t.csv", target="a", out_dir="out")["shown"]
+    ]
+    assert shown[0].startswith("'b', 'c', 'total' together give 'a' exactly")
+    assert not [text for text in shown if "✓" in text or "beats" in text]
+    assert report(tmp_path)["exact_columns"] == ["b", "c", "total"]
+
+
+def test_a_failed_run_leaves_the_old_results_whole_and_spares_the_readers_files(tmp_path):
+    run_lesson(out_dir="out", new_rows=str(PENGUINS))
+    before = {path.name: path.read_bytes() for path in (tmp_path / "out").iterdir()}
+    with pytest.raises(TableError, match="no file 'gone"):
+        run_lesson(out_dir="out", data_path="gone.csv", target="y")
+    assert {path.name: path.read_bytes() for path in (tmp_path / "out").iterdir()} == before
+
+    run_lesson(out_dir="out")
+    assert set(before) - {path.name for path in (tmp_path / "out").iterdir()} == {"predictions.csv"}
+    (tmp_path / "out" / "coefficients.csv").write_text("my notes")
+    with pytest.raises(TableError, match="your own work"):
+        run_lesson(out_dir="out")
+    assert (tmp_path / "out" / "coefficients.csv").read_text() == "my notes"
+
+
+def test_a_target_named_2020_through_papermill(tmp_path):
+    pd.read_csv(PENGUINS).rename(columns={"sex": "2020"}).to_csv("t.csv", index=False)
+    assert (
+        main(
+            [
+                "run",
+                "12",
+                "-p",
+                "data_path",
+                "t.csv",
+                "-p",
+                "target",
+                "2020",
+                "-p",
+                "out_dir",
+                "out",
+            ]
+        )
+        == 0
+    )
+    assert (report(tmp_path)["target"], report(tmp_path)["metric"]) == ("2020", "accuracy")
