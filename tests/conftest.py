@@ -27,7 +27,7 @@ def line():
 def shown(monkeypatch):
     """The bundles that the helpers display."""
     bundles = []
-    for module in ("text", "figures"):
+    for module in ("text", "figures", "sliders"):
         monkeypatch.setattr(
             f"trainwell.lesson.{module}.display", lambda data, **_: bundles.append(data)
         )

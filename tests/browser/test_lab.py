@@ -80,15 +80,13 @@ def test_a_slider_still_works_after_the_page_is_reloaded(page, run_lesson):
 def test_the_pictures_are_there_after_saving_shutting_down_and_reopening(page, run_lesson):
     run_lesson("03_scaling.ipynb")
     move_slider(page, next(slider_cells(page)))
+    before = [cell.locator("img:visible").get_attribute("src") for cell in slider_cells(page)]
+    assert len(before) == 2
     save_and_reload(page, shut_down=True)
-    alts = []
-    for cell in slider_cells(page):
+    for cell, picture in zip(slider_cells(page), before, strict=True):
         cell.get_by_text("model not found").wait_for(state="attached")  # the widget is dead
         assert "model not found" not in cell.inner_text()
-        picture = cell.locator("img:visible")
-        assert picture.evaluate("picture => picture.naturalWidth") == 960
-        alts.append(picture.get_attribute("alt"))
-    assert len(alts) == 2 and "smoothness × 4" in alts[0]
+        assert cell.locator("img:visible").get_attribute("src").strip() == picture
 
 
 @pytest.mark.parametrize("lesson", all_lessons(), ids=lambda path: path.stem)

@@ -44,7 +44,8 @@ def test_start_updates_what_is_untouched_and_keeps_what_is_edited():
     assert main(["start", "--no-lab"]) == 0
     assert mine.read_bytes() == before
     for name, newest in course_files():
-        name = name.replace(mine.name, "08_gradient_descent-new.ipynb")
+        if name == mine.name:
+            name = "08_gradient_descent-new.ipynb"
         assert fingerprint(nbformat.read(Path("workspace", name), 4)) == fingerprint(newest)
     assert len(list(Path("workspace").rglob("*-new*"))) == 1
 

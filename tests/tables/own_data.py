@@ -22,6 +22,7 @@ def run_lesson(**parameters):
     with (
         patch("trainwell.lesson.text.display", display),
         patch("trainwell.lesson.figures.display", display),
+        patch("trainwell.lesson.sliders.display", display),
         redirect_stdout(None),
     ):
         exec("\n".join(CELLS[1:]), namespace)
