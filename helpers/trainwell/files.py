@@ -14,7 +14,10 @@ def drafts_in(folder: Path) -> Iterator[Path]:
     """A hidden folder to write in. It is on the same disk, so a move out of it is one step."""
     # Not tempfile's: on Windows, files from there could be read by their owner alone.
     drafts = folder / f".trainwell-{secrets.token_hex(4)}"
-    drafts.mkdir(parents=True)
+    try:
+        drafts.mkdir(parents=True)
+    except OSError as error:  # name the folder that the user knows
+        raise OSError(error.errno, error.strerror, str(folder)) from None
     try:
         yield drafts
     finally:

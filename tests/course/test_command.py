@@ -108,7 +108,7 @@ def test_a_result_that_is_saved_during_the_run_is_kept(tmp_path, capsys):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="there Ctrl-C would go to pytest's console too")
-@pytest.mark.parametrize("when", ["a kernel is starting", "a cell is running"])
+@pytest.mark.parametrize("when", ["a kernel is starting", "a cell is running", "pressed twice"])
 @pytest.mark.parametrize("command", ["run", "grade"])
 def test_one_ctrl_c_stops_everything(command, when, tmp_path):
     stubborn = f"""
@@ -136,7 +136,10 @@ time.sleep(600)
         time.sleep(0.01)
     descendants = process.children(recursive=True)
     process.send_signal(signal.SIGINT)
-    assert process.communicate(timeout=60)[1].endswith("trainwell: stopped.\n")
+    if when == "pressed twice":
+        time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+    assert process.communicate(timeout=60)[1] == "trainwell: stopped.\n"
     assert process.returncode == 130
     _, alive = psutil.wait_procs(descendants, timeout=3)
     assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []

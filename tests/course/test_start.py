@@ -46,13 +46,14 @@ def endings(folder):
     return {path.name: nbformat.read(path, 4).cells[-1].source[-2:] for path in all_lessons(folder)}
 
 
-def test_a_second_start_keeps_edits_and_restores_what_is_missing(folder):
+def test_a_second_start_keeps_edits_and_restores_what_is_missing(folder, capsys):
     assert main(["start", str(folder), "--no-lab"]) == 0
     first, second, *_ = all_lessons(folder)
     first.write_text("mine")
     second.unlink()
     assert main(["start", str(folder), "--no-lab"]) == 0
     assert first.read_text() == "mine"
+    assert capsys.readouterr().out.endswith(f"start again:\n  {first.name}\n")
     assert [path.name for path in all_lessons(folder)] == [path.name for path in all_lessons()]
     assert nbformat.read(second, 4).cells[0].source.startswith("# 01")
 

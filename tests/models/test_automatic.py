@@ -85,11 +85,63 @@ def test_a_classifiers_penalty_is_in_the_users_units(seed, classes):
 
 def test_running_out_of_epochs_warns_and_the_cure_works():
     x = np.linspace(0, 1, 200)
-    X, y = np.vander(x, 9)[:, :-1], np.sin(12 * x)
-    exact = exact_score(X, y, 0)
+    X, y = np.vander(x, 9)[:, :-1], np.sin(12 * x) + np.cos(99 * x) > 0
     with pytest.warns(ConvergenceWarning, match="Raise epochs"):
-        assert default_score(X, y, 0, epochs=1) < exact - 0.02
-    assert default_score(X, y, 0, epochs=300) > exact - 0.02
+        default_score(X, y, 2, epochs=1)
+    assert default_score(X, y, 2, epochs=300) > exact_score(X, y, 2) - 0.02
+
+
+def level_valleys(seed):
+    """Tables whose answer lies along a mixture of columns that hardly varies, and a plain twin."""
+    rng = np.random.default_rng(seed)
+    year, noise = rng.uniform(1990, 2020, 500), rng.normal(0, 0.3, 500)
+    yield (
+        np.vander(year, 5)[:, :-1],
+        np.vander(year - 2005, 5)[:, :-1],
+        np.cos((year - 2005) / 3) + noise,
+    )
+    for seconds in (0.1, 600):
+        start, wait = 1.7e9 + rng.uniform(0, 3e7, 500), rng.exponential(size=500)
+        yield np.c_[start, start + seconds * wait], np.c_[start, wait], wait + noise
+    X = rng.normal(size=(500, 3))
+    spoiled = X.copy()
+    spoiled[300] = 999_999_999  # a row of codes for "missing"
+    yield spoiled, X, X[:, 0] - X[:, 1] + noise
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("epochs", [20, 100])
+@pytest.mark.parametrize("classes", [0, 2, 3])
+@pytest.mark.parametrize("seed", range(3))
+def test_columns_that_nearly_repeat_each_other(seed, classes, epochs):
+    for X, twin, y in level_valleys(seed):
+        if classes:
+            y = y.argsort().argsort() * classes // len(y)
+        assert default_score(X, y, classes, epochs=epochs) > exact_score(twin, y, classes) - 0.02
+
+
+def test_the_rounding_error_of_a_repeated_column_is_not_learned():
+    rng = np.random.default_rng(0)
+    celsius = rng.normal(20, 1, 60)
+    X = np.c_[celsius, celsius + 273.15, 1.8 * celsius + 32]
+    model = SingleLayerRegressor(random_state=0).fit(X, celsius + rng.normal(size=60))
+    assert np.abs(model.coef_).max() < 1
+
+
+def test_a_wild_cell_in_a_rare_flag():
+    rng = np.random.default_rng(0)
+    X = np.c_[rng.normal(size=1000), rng.random(1000) < 0.15]
+    y = X @ [1, 4] + rng.normal(size=1000) > 1
+    exact = exact_score(X, y, 2)
+    X[y.argmax(), 1] = 1e12
+    assert default_score(X, y, 2) > exact - 0.02
+
+
+def test_a_wide_table_forgets_its_start():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(150, 5)) @ rng.normal(size=(5, 400)) + rng.normal(0, 0.1, (150, 400))
+    model = SingleLayerRegressor(init="ones", random_state=0).fit(X[:50], X[:50, 0])
+    assert model.score(X[50:], X[50:, 0]) > 0.97
 
 
 def test_the_path_and_the_losses_are_in_the_users_units():

@@ -96,6 +96,7 @@ def test_a_value_that_diverges_spoils_no_other(line):
     ("settings", "message"),
     [
         ({"param": "alpha"}, "no setting 'alpha'. It has: .*l2"),
+        ({"cv": [([0, 1], [])]}, "no validation rows"),
         ({"n_jobs": 0}, "-1 for all"),
         ({"scoring": "acuracy"}, "acuracy"),
         ({"values": []}, "at least one value"),
@@ -147,6 +148,6 @@ def test_a_scorer_that_fails_on_one_fold_spoils_no_other(line):
 
 def test_a_value_that_runs_out_of_epochs_is_named():
     x = np.linspace(0, 1, 200)
-    X, y = np.vander(x, 9)[:, :-1], np.sin(12 * x)
+    X, y = np.vander(x, 9)[:, :-1], np.sin(12 * x) + np.cos(99 * x) > 0
     with pytest.warns(ConvergenceWarning, match="For epochs = 1: .*Raise epochs"):
-        sweep(REGRESSOR, X, y, "epochs", [1, 300], ShuffleSplit(2, random_state=0))
+        sweep(CLASSIFIER, X, y, "epochs", [1, 300], ShuffleSplit(2, random_state=0))

@@ -50,7 +50,9 @@ def test_make_targets_exist(page):
 @each_page
 def test_commands_are_accepted(page):
     for words in commands(page, "trainwell"):
-        if len(words) > 1 and words[0] != "report" and words[-1] != "...":  # a mention, or a file format
+        if (
+            len(words) > 1 and words[0] != "report" and words[-1] != "..."
+        ):  # a mention, or a file format
             assert build_parser().parse_args(words).command == words[0]
 
 

@@ -1,11 +1,12 @@
 """Every kernel that the course starts is set up here, and can be stopped from here."""
 
 import asyncio
+import logging
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, ClassVar, TypeVar
@@ -77,11 +78,19 @@ def side_by_side(jobs: Iterable[Callable[[], Result]]) -> Iterator[Iterator[Resu
             yield map(result_of, futures)
         finally:
             Kernel.stopping.set()
-            begun = [future for future in futures if not future.cancel()]
-            while wait(begun, GLANCE).not_done:
-                for kernel in Kernel.running.copy():
-                    if kernel.provisioner:
-                        asyncio.run(kernel.provisioner.kill())  # with the processes that it began
+            logging.disable()  # nbclient would report each kernel's death as a crash
+            while not all(future.done() for future in futures):
+                with suppress(KeyboardInterrupt):  # a second Ctrl-C must not undo the first
+                    stop(futures)
+            logging.disable(logging.NOTSET)
+
+
+def stop(futures: list[Future[Any]]) -> None:
+    begun = [future for future in futures if not future.cancel()]
+    for kernel in Kernel.running.copy():
+        if kernel.provisioner:
+            asyncio.run(kernel.provisioner.kill())  # with the processes that it began
+    wait(begun, GLANCE)
 
 
 def result_of(future: Future[Result]) -> Result:

@@ -14,6 +14,10 @@ from trainwell.files import numbered, unused, write_files
 
 RECORD = ".trainwell.json"  # the fingerprint of each notebook, as it was when copied
 EARLIER = ".earlier"  # the copies that an update replaced, with their outputs and slide settings
+REMARKS = {
+    "beside": "Your copies may hold your work, so these newer versions are beside them:",
+    "damaged": "These cannot be read. For a fresh copy, rename yours and start again:",
+}
 
 
 def course_files() -> Iterator[tuple[str, nbformat.NotebookNode]]:
@@ -42,9 +46,10 @@ class Workspace:
         if not path.exists() or path.stat().st_size == 0:
             self.write(name, notebook)
             return "copied", name
+        found = self.fingerprint_of(name)
         if self.record.get(name) == newest:
-            return "kept", name
-        if self.fingerprint_of(name) == newest:
+            return "kept" if found else "damaged", name
+        if found == newest:
             self.record[name] = newest
             self.save({})
             return "kept", name
@@ -86,11 +91,11 @@ def copy_course(folder: Path) -> None:
     done = Counter(what for what, _ in outcomes)
     print(
         f"The course is in {folder}: {done['copied']} notebooks copied, {done['updated']} brought "
-        f"up to date, {done['kept'] + done['beside']} of yours kept."
+        f"up to date, {len(outcomes) - done['copied'] - done['updated']} of yours kept."
     )
-    if done["beside"]:
-        print("Where your copy differs from the one you were given, the new version is beside it:")
-        print(*(f"  {name}" for what, name in outcomes if what == "beside"), sep="\n")
+    for outcome, heading in REMARKS.items():
+        if done[outcome]:
+            print(heading, *(f"  {name}" for what, name in outcomes if what == outcome), sep="\n")
 
 
 def open_lab(folder: Path) -> None:

@@ -15,6 +15,7 @@ from trainwell.models.compiling import aligned_zeros, compiled
 from trainwell.models.descent import Fit, Plan, Task, batch_size_of, descend
 from trainwell.models.lbfgs import Objective, walk
 from trainwell.models.losses import CROSS_ENTROPY, LOG_LOSS, SQUARED_ERROR, mean_loss
+from trainwell.models.newton import has_level_valley, settle
 from trainwell.models.settings import Settings
 from trainwell.models.shuffling import Shuffler
 
@@ -24,15 +25,18 @@ SAMPLE = 200  # rows enough to find the middle of a column
 STEPS_TO_ARRIVE = 32  # an epoch of more full-length steps than this would only add noise
 PASSES_AN_EPOCH = 10  # the most full-batch passes that the finish may take, for each epoch
 NEARLY_FLAT = 1e-4  # the steepest slope that needs no warning
+WORTH_A_STEP = 1e-4  # of the baseline's loss
 STINT = 10**9  # multiplications between two chances to interrupt
 
 
 class Survey(NamedTuple):
-    """What one table looks like. Each array has one entry a column."""
+    """What one table looks like. Each array but the last has one entry a column."""
 
     centre: np.ndarray
-    spread: np.ndarray  # the root mean square about the centre; 0 for a constant column
-    usual_spread: np.ndarray  # the same, as if there were no wild values
+    variance: np.ndarray  # about the centre; infinite for a constant column, so that it never moves
+    usual_spread: np.ndarray  # as if there were no wild values
+    rounding: np.ndarray  # the error with which its values were stored
+    norms: np.ndarray  # each row's sum of squares, once standardized
     y_centre: float
     baseline: float  # the loss of a model that ignores the features
 
@@ -66,19 +70,38 @@ def centre_and_survey(task: Task, settings: Settings) -> tuple[Task, list[Survey
     for k, (table, centre, quartile_gap) in enumerate(zip(X, centres, high - low, strict=True)):
         spread = copy_centred(task.X[k], centre, places, table)
         check_squares(spread, table, "X")
-        only_rounding = spread < 4 * np.finfo(task.X.dtype).eps * np.abs(centre)
+        precision = np.finfo(task.X.dtype).eps
+        only_rounding = spread < 4 * precision * np.abs(centre)
         spread[only_rounding] = table[:, only_rounding] = 0.0
         y_centre, baseline = fit_constant(y[k], task.loss)
         usual = spread
         if task.loss != SQUARED_ERROR:  # a classifier can learn to ignore a wild row; a line cannot
-            usual = np.where(quartile_gap > 0, np.minimum(quartile_gap, spread), spread)
-        surveys.append(Survey(centre, spread, usual, y_centre, baseline))
+            usual = np.minimum(usual_distance(sample[k] - centre, quartile_gap), spread)
+        rounding = precision * (np.abs(centre) + usual)
+        variance = np.where(spread > 0, spread**2, np.inf)
+        surveys.append(
+            Survey(
+                centre=centre,
+                variance=variance,
+                usual_spread=usual,
+                rounding=rounding,
+                norms=squared_norms(table, 1 / variance),
+                y_centre=y_centre,
+                baseline=baseline,
+            )
+        )
 
     y -= [[survey.y_centre] for survey in surveys]
     validation = task.validation
     if validation:
         validation = validation[0] - centres[0], validation[1] - surveys[0].y_centre
     return task._replace(X=X, y=y, validation=validation), surveys
+
+
+def usual_distance(sample: np.ndarray, quartile_gap: np.ndarray) -> np.ndarray:
+    """In a column that is mostly one value, the distance to the nearest other."""
+    nearest = np.abs(sample).min(axis=0, initial=np.inf, where=sample != 0)
+    return np.where(quartile_gap > 0, quartile_gap, nearest)
 
 
 @compiled
@@ -116,14 +139,14 @@ def fit_constant(y: np.ndarray, loss: int) -> tuple[float, float]:
 
 def make_plans(task: Task, table: int, survey: Survey, team: list[Settings]) -> list[Plan]:
     X, first = task.X[table], team[0]
-    varies = survey.spread > 0
-    variance = np.where(varies, survey.spread**2, np.inf)  # so a constant column never moves
-    rate = safe_rate(X, variance, batch_size_of(first, len(X))) / CURVATURE[task.loss]
+    variance, varies = survey.variance, np.isfinite(survey.variance)
+    rate = safe_rate(survey.norms, batch_size_of(first, len(X))) / CURVATURE[task.loss]
     rates = np.full(first.epochs, rate)
     if batch_size_of(first, len(X)) < len(X):  # noisy steps hover unless they fade (lesson 08)
         rates *= np.linspace(1, 0, first.epochs, endpoint=False) ** 2
     start = np.zeros(len(variance))
-    if first.init == "ones":  # but less, on a column so large that it would drown the others
+    if first.init == "ones" and len(X) > np.count_nonzero(varies):  # or they could not be unlearned
+        # Less than one, on a column so large that it would drown the others.
         start = np.minimum(varies, 3 * np.sqrt(survey.baseline / variance))
     plans = []
     for one in team:
@@ -132,12 +155,11 @@ def make_plans(task: Task, table: int, survey: Survey, team: list[Settings]) -> 
     return plans
 
 
-def safe_rate(X: np.ndarray, variance: np.ndarray, batch_size: int) -> float:
+def safe_rate(norms: np.ndarray, batch_size: int) -> float:
     """A rate at which no batch can overshoot, for standardized columns and a curvature of 1."""
-    norms = squared_norms(X, 1 / variance)
-    smallest_batch = len(X) % batch_size or batch_size
+    smallest_batch = len(norms) % batch_size or batch_size
     steepest = np.partition(norms, -smallest_batch)[-smallest_batch:].mean()
-    return float(1 / (steepest + len(X) / batch_size / STEPS_TO_ARRIVE))
+    return float(1 / (steepest + len(norms) / batch_size / STEPS_TO_ARRIVE))
 
 
 @compiled
@@ -179,7 +201,7 @@ def go_to_the_bottom(
     flat = 10**-digits * unit
     # With L2, no valley is nearly level, so a gentle slope cannot lead far.
     flat = np.maximum(flat, NEARLY_FLAT * np.sqrt(settings.l2 * survey.baseline).clip(max=unit))
-    # With no penalty, classes that can be separated have no bottom, and going on only overfits.
+    # With no penalty, the last few wrong rows are won by weights that grow without end.
     few_wrong = -1.0
     if task.loss != SQUARED_ERROR and settings.l1 == settings.l2 == 0:
         minority = len(y) - np.bincount(y.astype(int)).max()
@@ -192,7 +214,11 @@ def go_to_the_bottom(
         theta = point.theta
         if arrived:
             break
+    arrived = arrived or bool(np.all(np.abs(point.slope) <= NEARLY_FLAT * unit))
+
+    if has_level_valley(X, survey.variance, float(settings.l2), X[survey.norms.argmax()]):
+        rounding, enough = np.append(survey.rounding, 0.0), WORTH_A_STEP * survey.baseline
+        point, arrived = settle(objective, point, rounding, enough, few_wrong, settings.epochs)
+    theta = point.theta.reshape(len(fit.w), -1)
     nearly_perfect = point.value < 0.01 * survey.baseline
-    nearly_flat = np.all(np.abs(point.slope) <= NEARLY_FLAT * unit)
-    theta = theta.reshape(len(fit.w), -1)
-    return theta[:, :-1].copy(), theta[:, -1].copy(), bool(arrived or nearly_perfect or nearly_flat)
+    return theta[:, :-1].copy(), theta[:, -1].copy(), bool(arrived or nearly_perfect)

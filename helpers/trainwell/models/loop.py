@@ -1,8 +1,16 @@
 """The training loop of lesson 01, compiled. Set NUMBA_DISABLE_JIT=1 to step through it.
 
-On a first reading, let a batch be one row, and let every loop over neurons or models run once:
-that is lesson 01. Softmax has a neuron for each class (lesson 09). A sweep trains a team of
-models side by side, since the processor can work on one while it waits for another.
+Start at `train`. For each row, it takes the lesson's steps:
+
+    z = x @ w + b                        forward
+    error = sigmoid(z) - y               backward, in losses.py
+    w = w - learning_rate * error * x    update
+    b = b - learning_rate * error
+
+On a first reading there is one table, one neuron, one row in a batch, and no penalty: so each
+loop over neurons or over a batch runs once, `l1` and `l2` are 0, and `pace` is 1. The rest is for
+later lessons: penalties (05), many models on many tables at once (06), batches (08), and a neuron
+for each class (09).
 """
 
 from typing import NamedTuple
@@ -16,8 +24,9 @@ from trainwell.models.losses import backward, dot, row_loss
 class Neurons(NamedTuple):
     """Each array has one entry for each neuron. A model's neurons are next to each other."""
 
-    w: np.ndarray
-    b: np.ndarray
+    w: np.ndarray  # a row of weights, one for each feature
+    b: np.ndarray  # the intercept
+    # A first reading can skip the rest.
     table: np.ndarray  # which table of X it learns from
     paces: np.ndarray  # each weight's multiple of the rate; no columns, unless the rate is "auto"
     l1: np.ndarray
@@ -35,9 +44,9 @@ class Diary(NamedTuple):
 
 @compiled
 def train(
-    X: np.ndarray,  # tables x rows x features
-    y: np.ndarray,  # rows x models
-    loss: int,
+    X: np.ndarray,  # tables x rows x features; a plain fit has one table
+    y: np.ndarray,  # rows x models; a plain fit has one model
+    loss: int,  # which loss: SQUARED_ERROR, LOG_LOSS or CROSS_ENTROPY
     neurons: Neurons,
     orders: np.ndarray,  # for each epoch, the order of the rows
     rates: np.ndarray,  # for each epoch, each neuron's learning rate
@@ -53,7 +62,7 @@ def train(
             batch = order[start : start + batch_size]
             for place in range(len(batch)):
                 row = batch[place]
-                fetch_ahead(X[0], y, order, start + place)
+                fetch_ahead(X[0], y, order, start + place)  # for speed alone
                 forward(X, row, neurons, z)
                 backward(loss, z, y[row], errors[place])
                 note_losses(loss, z, y[row], diary.losses, epoch)
@@ -114,6 +123,7 @@ def soft_threshold(rates: np.ndarray, neurons: Neurons, full_batch: bool) -> Non
 
 @inlined
 def pace(neurons: Neurons, neuron: int, j: int) -> float:
+    """1, except that the rate "auto" gives each weight a pace that suits its column."""
     return float(neurons.paces[neuron, j]) if neurons.paces.size else 1.0
 
 

@@ -93,6 +93,8 @@ def sweep(
             )
         n_jobs = int(n_jobs)
     splits = list(check_cv(cv, y, classifier=is_classifier(model)).split(X, y, groups))
+    if not all(len(train) and len(val) for train, val in splits):
+        raise ValueError("cv has a split with no training rows, or no validation rows.")
 
     if type(model) in (SingleLayerClassifier, SingleLayerRegressor):
         models = make_candidates(model, param, values)
