@@ -3,7 +3,6 @@ channels:
   - conda-forge
 dependencies:
   - python>=3.11
-  - beautifulsoup4>=4.13
   - ipykernel>=6.29
   - ipython>=8.20
   - ipywidgets>=8.1
@@ -18,10 +17,10 @@ dependencies:
   - nbval>=0.11
   - numba>=0.61
   - numpy>=2.1
+  - openpyxl>=3.1
   - packaging>=24
   - pandas>=2.2
   - papermill>=2.6
-  - python-calamine>=0.3
   - scikit-learn>=1.9
   - scipy>=1.15
   - threadpoolctl>=3.5
@@ -32,7 +31,6 @@ dependencies:
   - jupytext>=1.17
   - mypy>=1.15
   - nbconvert>=7.16
-  - openpyxl>=3.1
   - psutil>=5.9
   - pytest>=8.3
   - pytest-xdist>=3.6
@@ -40,7 +38,9 @@ dependencies:
   - pip
   - pip:
       # Missing from conda-forge, or too old there
+      - chardet>=7.8
       - clevercsv>=0.8
       - koreanize-matplotlib>=0.1.1
       - nbgrader>=0.9.6
+      - python-calamine>=0.12
       - -e .

@@ -26,6 +26,8 @@ SECTIONS = {
 
 def write_notebook(notebook: nbformat.NotebookNode, path: Path) -> None:
     for cell in notebook.cells:
+        if cell.metadata.get("jupyter", {}).get("source_hidden"):
+            cell.metadata["tags"] = [*cell.metadata.get("tags", []), "hide-input"]
         for output in cell.get("outputs", []):
             if "image/png" in output.get("data", {}):  # myst-nb looks for alt text on the cell
                 cell.metadata["mystnb"] = {"image": {"alt": output.data["text/plain"]}}

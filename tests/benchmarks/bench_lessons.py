@@ -26,6 +26,7 @@ import matplotlib.pyplot as plt
 import sklearn.linear_model
 plt.plot([0, 1]);
 """
+OWN_DATA_COLUMNS = ("Ours", "Plain notebook", "Speed-up", "Our peak memory")
 # The largest process that a command starts, in kB on Linux.
 PEAK = """
 import resource, subprocess, sys
@@ -84,7 +85,11 @@ def ready_made(draw, namespace):
             for panel, name, args, kwargs in calls:
                 getattr(np.atleast_1d(axes)[panel], name)(*args, **kwargs)
 
-    with patch.dict(namespace, figure=recording), patch("trainwell.clinic.figure", recording):
+    with (
+        patch.dict(namespace, figure=recording),
+        patch("trainwell.clinic.figure", recording),
+        patch("trainwell.tables.drawing.figure", recording),
+    ):
         draw()
     return replay
 
@@ -107,23 +112,34 @@ def sliders():
             row(f"{lesson.name[:2]} {name}", duration(ours), duration(peer), f"{ours / peer:.2f}")
 
 
+def measured(notebook, path, target, folder):
+    """The seconds and the gigabytes that a notebook takes on this table."""
+    command = [sys.executable, "-m", "papermill", notebook, "out.ipynb"]
+    command += ["-p", "data_path", path, "-p", "target", target]
+    began = perf_counter()
+    peak = subprocess.check_output([sys.executable, "-c", PEAK, *command], cwd=folder)
+    return perf_counter() - began, int(peak) / 1e6
+
+
 def own_data():
-    heading("Lesson 12 on a large table", "Table", "Target", "Time", "Peak memory")
-    for n, target in [(20_000, "churn"), (200_000, "churn"), (200_000, "x0")]:
+    heading("Lesson 12 on a large table", "Table", "Target", *OWN_DATA_COLUMNS)
+    peer = Path(__file__).with_name("plain_notebook.py").read_text(encoding="utf-8")
+    cells = [new_code_cell("", metadata={"tags": ["parameters"]})]
+    cells += map(new_code_cell, peer.split("\n\n"))
+    for n, target in [(2000, "churn"), (20_000, "churn"), (20_000, "x0"), (200_000, "churn")]:
         rng = np.random.default_rng(0)
         rows = pd.DataFrame(rng.normal(size=(n, 44)).round(4)).add_prefix("x")
         rows["churn"] = np.where(rows.x0 + rows.x1 + rng.logistic(size=n) > 2, "yes", "no")
         rows.loc[::17, "x2"] = np.nan
-        for size in (3, 5, 8, 12, 5000):
+        for size in (3, 5, 8, 12, n // 40):
             rows[f"one of {size}"] = np.char.add("v", rng.integers(size, size=n).astype(str))
         with TemporaryDirectory() as folder:
             rows.to_csv(path := Path(folder, "large.csv"), index=False)
-            command = [sys.executable, "-m", "papermill", find_lesson("12"), "out.ipynb"]
-            command += ["-p", "data_path", path, "-p", "target", target]
-            began = perf_counter()
-            run = subprocess.check_output([sys.executable, "-c", PEAK, *command], cwd=folder)
-        size = f"{n:,} x {rows.shape[1]}"
-        row(size, target, duration(perf_counter() - began), f"{int(run) / 1e6:.2f} GB")
+            nbformat.write(new_notebook(cells=cells, metadata=METADATA), Path(folder, "peer.ipynb"))
+            ours, memory = measured(find_lesson("12"), path, target, folder)
+            theirs, _ = measured("peer.ipynb", path, target, folder)
+        times = duration(ours), duration(theirs), f"{theirs / ours:.1f}x"
+        row(f"{n:,} x {rows.shape[1]}", target, *times, f"{memory:.2f} GB")
 
 
 def first_run():

@@ -1,6 +1,7 @@
 """The lessons in JupyterLab: sliders, slides, and who may connect."""
 
 import os
+import re
 from pathlib import Path
 
 import nbformat
@@ -40,6 +41,29 @@ def test_the_server_is_private_and_opens_at_lesson_00(lab, page):
     assert page.request.get(f"{lab['url']}api/contents").status == 403
     page.goto(f"{lab['url']}?token={lab['token']}")
     page.get_by_role("heading", name="00 · Start here").wait_for()
+
+
+def test_lesson_12s_command_works_in_the_terminal(lab, page):
+    folder = Path(lab["root_dir"])
+    (folder / "sales.csv").write_text(
+        "x,churn\n" + "".join(f"{n % 7}.5,{n % 2}\n" for n in range(99))
+    )
+    cells = nbformat.read(folder / "12_your_own_data.ipynb", 4).cells
+    (command,) = re.findall(
+        r"^    (papermill .*)", "\n".join(c.source for c in cells), re.MULTILINE
+    )
+    page.goto(f"{lab['url']}lab?reset&token={lab['token']}")
+    page.locator(".jp-LauncherCard", has_text="Terminal").click()
+    page.locator(".jp-Terminal .xterm-screen").click()
+    page.wait_for_timeout(2000)  # for the shell to connect
+    page.keyboard.type(f"{command}; echo $? > status.txt\n")
+    status = folder / "status.txt"
+    for _ in range(240):
+        if status.exists() and status.read_text():
+            break
+        page.wait_for_timeout(500)
+    assert status.read_text() == "0\n"
+    assert (folder / "results" / "report.json").is_file()
 
 
 def test_a_slider_changes_its_figure(page, run_lesson):

@@ -4,10 +4,11 @@ import io
 import unicodedata
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
-from trainwell.tables import TableError, read_new_rows, read_table, reading
+from trainwell.tables import TableError, read_new_rows, read_table, reading, sources
 
 RNG = np.random.default_rng(0)
 CLEAN = pd.DataFrame(
@@ -69,6 +70,8 @@ FORMS = {
     "google forms.csv": CLEAN.assign(
         day=[f"{d.year}. {d.month}. {d.day} 오전 12:00:00" for d in CLEAN.day]
     ).to_csv(index=False),
+    "compact dates.csv": CLEAN.to_csv(index=False, date_format="%Y%m%d"),
+    "row of units.csv": "".join([LINES[0], ",,pieces,EUR\n", *LINES[1:]]),
     "excel errors.csv": CLEAN.to_csv(index=False, na_rep="#VALUE!"),
     "book.xlsx": workbook(),
     "indented.XLSX": workbook(startrow=2, startcol=1),
@@ -157,19 +160,26 @@ def test_what_is_ambiguous_names_the_parameter_that_settles_it(saved, content, s
         (CSV, "a.csv", {"header_row": "top"}, "header_row must"),
         (FORMS["book.xlsx"], "a.xlsx", {"sheet": "2"}, "one of: Sheet1"),
         (",".join(["a"] * 501), "a.csv", {}, "limit of 500 columns"),
+        (CSV, "a.csv", {"seperator": ";"}, "no setting 'seperator'"),
+        (CSV, "a.csv", {"sheet": "2"}, "not a workbook"),
+        ('a,b,c\nx,1,2\n"y,3,4\nz,5,6\nw",7,8\n', "a.csv", {}, 'stray " in line 3'),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_bad_files(saved, content, name, settings, message):
     with pytest.raises(TableError, match=message):
         read_table(saved(content, name), **settings)
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MAX_TEXT_MB", 0), ("MAX_CELLS", 100)])
-def test_limits(saved, monkeypatch, limit, value):
-    monkeypatch.setattr(reading, limit, value)
-    with pytest.raises(TableError, match=f"limit of {value}"):
-        read_table(saved(CSV))
+@pytest.mark.parametrize("name", ["plain.csv", "book.xlsx"])
+def test_limits(saved, monkeypatch, name):
+    monkeypatch.setattr(sources, "MAX_CELLS", 100)
+    with pytest.raises(TableError, match="limit of 100 cells"):
+        read_table(saved(FORMS[name], name))
+    monkeypatch.setattr(reading, "MAX_TEXT_MB", 0)
+    monkeypatch.setattr(reading, "MAX_SHEET_MB", 0)
+    with pytest.raises(TableError, match="limit of 0 MB"):
+        read_table(saved(FORMS[name], name))
 
 
 def test_new_rows_keep_their_own_decimal_mark_and_strange_values_are_named(saved):
@@ -179,3 +189,63 @@ def test_new_rows_keep_their_own_decimal_mark_and_strange_values_are_named(saved
     assert "'99.0'" in new.remarks[0] and "'Rome'" in new.remarks[1]
     with pytest.raises(TableError, match="no rows"):
         read_new_rows(saved("x,town\n"), table, ["x", "town"])
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["1.2M", "900000", "35k", "2B"], [1_200_000, 900_000, 35_000, 2e9]),
+        (["50%", "12.5 %", "0"], [0.5, 0.125, 0]),
+        (["4 kg", "0", "1.5kg"], [4, 0, 1.5]),
+        (["4 kg", "500 g", "2 kg"], ["4 kg", "500 g", "2 kg"]),
+        (["high", "high.", "Low.", "Low."], ["high", "high", "Low.", "Low."]),
+        (["25/03/55", "14/07/05"], pd.to_datetime(["1955-03-25", "2005-07-14"]).tolist()),
+        (["20240131", "20241301"], [20240131, 20241301]),
+        (['"two, or\nthree lines"', "one"], ["two, or three lines", "one"]),
+    ],
+)
+def test_what_a_column_spells(saved, cells, expected):
+    content = "v,w,y\n" + "".join(f"{cell},0,1\n" for cell in cells)
+    assert read_table(saved(content), "y").rows["v"].tolist() == expected
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("temp °C", "cp1252"), ("기온", "cp949")])
+def test_a_guess_at_an_old_encoding_is_announced(saved, name, encoding):
+    path = saved(f"{name},y\n1,2\n".encode(encoding))
+    table = read_table(path)
+    assert list(table.rows) == [name, "y"] and encoding[2:] in table.warnings[0]
+    assert read_table(path, encoding=encoding).warnings == []
+
+
+def sheet_of(tmp_path, rows, merged=(), **cells):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    for span in merged:
+        book.active.merge_cells(span)
+    for place, value in cells.items():
+        book.active[place] = value
+    book.save(tmp_path / "book.xlsx")
+    return tmp_path / "book.xlsx"
+
+
+def test_merged_cells_a_merged_title_and_two_header_rows(tmp_path):
+    top = [[None, "Sales"], [None, "Region", 2023, None], [None, None, "in", "out"]]
+    rows = [*top, *([None, "NS"[n // 4] if n % 4 == 0 else None, n, -n] for n in range(8))]
+    path = sheet_of(tmp_path, rows, ["B1:D1", "B2:B3", "C2:D2", "B4:B7", "B8:B11"])
+    expected = {"Region": list("NNNNSSSS"), "2023 in": [*range(8)], "2023 out": [*range(0, -8, -1)]}
+    assert read_table(path, "last").rows.to_dict("list") == expected
+
+
+def test_a_stray_cell(tmp_path):
+    rows = [["x", "y"], [1, 2], [3, 4]]
+    table = read_table(sheet_of(tmp_path, rows, H90000="oops"), "y")
+    assert table.rows.y.dropna().tolist() == [2, 4]
+    with pytest.raises(TableError, match="A1:XFD1048576"):
+        read_table(sheet_of(tmp_path, rows, XFD1048576="oops"), "y")
+
+
+def test_a_workbooks_per_cent_is_a_text_files(saved, tmp_path):
+    table = read_table(saved("rate,y\n20%,1\n70%,2\n"))
+    _, features = read_new_rows(sheet_of(tmp_path, [["rate", "y"], [0.7, 1]]), table, ["rate"])
+    assert features.rate[0] == pytest.approx(table.rows.rate[1])

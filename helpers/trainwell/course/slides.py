@@ -19,6 +19,7 @@ RULES: dict[str, dict[str, str]] = {
     " .jp-RenderedHTMLCommon blockquote": {"margin": "0.3em 0"},
     # A figure fills its slide, without the code that draws it.
     " .jp-CodeCell:has(img) .jp-Cell-inputWrapper": {"display": "none"},
+    " .jp-CodeCell .jp-Cell-inputWrapper:has(.jp-InputPlaceholder)": {"display": "none"},
     " .jp-OutputArea img": {"width": "100%", "max-height": "540px", "object-fit": "contain"},
     " .jp-OutputArea:has(details) img": {"max-height": "400px"},
     " .jupyter-widgets": {"--jp-widgets-font-size": "20px"},

@@ -1,6 +1,8 @@
 """trainwell start: give the learner a copy of the course, keep it up to date, and open it."""
 
 import json
+import os
+import sysconfig
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -101,11 +103,16 @@ def copy_course(folder: Path) -> None:
 def open_lab(folder: Path) -> None:
     from jupyterlab.labapp import LabApp  # slow to import, and only this needs it
 
+    # So that papermill and trainwell are found in JupyterLab's terminal. Its default, a login
+    # shell, would set the path afresh.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    shell = {} if os.name == "nt" else {"shell_command": [os.environ.get("SHELL") or "sh"]}
     with own_kernel():
         LabApp.launch_instance(
             [
                 f"--ServerApp.root_dir={folder.resolve()}",
                 "--ServerApp.ip=127.0.0.1",
+                f"--ServerApp.terminado_settings={shell!r}",
                 "--MappingKernelManager.transport_encryption=auto",
                 "--ServerApp.allow_root=True",  # containers often have no other user
                 f"--LabApp.default_url=/lab/tree/{all_lessons()[0].name}",

@@ -1,21 +1,30 @@
-"""Lesson 12's chores: read a table as people save it, screen it for leaks, and save the results."""
+"""Lesson 12's machinery: read a table as people save it, take it honestly, and report on it."""
 
+from trainwell.tables.diagnosis import Outcome, diagnose, make_report
+from trainwell.tables.drawing import draw_errors, draw_target, draw_weights
 from trainwell.tables.names import TableError
-from trainwell.tables.problem import Problem, frame_problem
 from trainwell.tables.reading import PENGUINS, read_new_rows, read_table
-from trainwell.tables.results import check_out_dir, feature_names, save_results
-from trainwell.tables.splitting import hold_out, make_folds
+from trainwell.tables.results import check_out_dir, prediction_sheet, save_results, weights_of
+from trainwell.tables.scoring import interval, learning_curve, redrawn_together
+from trainwell.tables.study import study_table
 
 __all__ = [
     "PENGUINS",
-    "Problem",
+    "Outcome",
     "TableError",
     "check_out_dir",
-    "feature_names",
-    "frame_problem",
-    "hold_out",
-    "make_folds",
+    "diagnose",
+    "draw_errors",
+    "draw_target",
+    "draw_weights",
+    "interval",
+    "learning_curve",
+    "make_report",
+    "prediction_sheet",
     "read_new_rows",
     "read_table",
+    "redrawn_together",
     "save_results",
+    "study_table",
+    "weights_of",
 ]

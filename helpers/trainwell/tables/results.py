@@ -2,15 +2,18 @@
 
 import hashlib
 import json
+from copy import copy
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sklearn.compose import ColumnTransformer
 
 from trainwell.files import write_files
 from trainwell.spreadsheet import as_csv
 from trainwell.tables.names import TableError
+from trainwell.tables.problem import Problem
 
 REPORT, SHEETS = "report.json", ("coefficients.csv", "predictions.csv")
 FORMAT = "trainwell report 1"
@@ -68,12 +71,31 @@ def save_results(
         ) from None
 
 
-def feature_names(preparer: ColumnTransformer) -> list[str]:
-    """The prepared columns' names, in the table's own words."""
-    names = []
-    for full_name in preparer.get_feature_names_out():
-        role, name = full_name.split(": ", 1)
-        if name.startswith("missingindicator_"):
-            name = f"{name.removeprefix('missingindicator_')} is missing"
-        names.append(f"{name} (mean target)" if role == "mean target" else name)
-    return names
+def weights_of(problem: Problem, prepare: ColumnTransformer, linear: Any) -> pd.DataFrame:
+    """A fitted model's weights, under the table's own words for the prepared columns."""
+    names = list(problem.numbers)
+    if problem.numbers:
+        with_gaps = prepare.named_transformers_["numbers"][0].indicator_.features_
+        names += [f"{problem.numbers[place]} is missing" for place in with_gaps]
+    if problem.text:
+        one_hot = copy(prepare.named_transformers_["text"])
+        one_hot.set_params(feature_name_combiner=lambda name, value: f"{name} = {value}")
+        names += [
+            name.replace("infrequent_sklearn", "any rare value")
+            for name in one_hot.get_feature_names_out()
+        ]
+    columns = [f"weight for {label}" for label in problem.classes]
+    return pd.DataFrame(
+        np.atleast_2d(linear.coef_).T, names, columns if len(columns) > 2 else ["weight"]
+    )
+
+
+def prediction_sheet(
+    problem: Problem, new: pd.DataFrame, answers: np.ndarray, model: Any, X: pd.DataFrame
+) -> pd.DataFrame:
+    """The prediction, the new rows' own columns, and then each class's probability."""
+    if not problem.classes:
+        return pd.concat([pd.Series(answers, name="prediction"), new], axis=1)
+    labels = pd.Series([problem.classes[code] for code in answers], name="prediction")
+    columns = [f"probability of {label}" for label in problem.classes]
+    return pd.concat([labels, new, pd.DataFrame(model.predict_proba(X), columns=columns)], axis=1)

@@ -1,100 +1,88 @@
-"""Look for the columns that would flatter a score (lesson 10)."""
+"""Find the columns and values that would flatter or spoil a score (lesson 10)."""
 
 import re
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import r2_score, recall_score
-from sklearn.model_selection import KFold, cross_val_predict
-from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from trainwell.models.least_squares import LeastSquares
+from trainwell.tables.evidence import Evidence
 
-SOMEBODY = "patient|subject|participant|person|student|employee|customer|client|user|member|account"
-ID_NAME = re.compile(
-    rf"(?i:(^|[\W_])(id|uuid)$|^id[\W_]|^({SOMEBODY})[\W_]?(id|no|num|number|code)?\.?$)"
-    r"|[a-z](Id|ID)$|번호$|^[학사]번$"
-)
-ROW_NAME = re.compile(r"(?i)index|idx|row|no\.?|#|unnamed.*|[순연]번")
-NAMED_ID = "an identifier, by its name"
-ALMOST_PERFECT = {"classes": 0.97, "regression": 0.98}  # balanced accuracy; R²
+ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid)($|[\W_]))|[a-z](Id|ID)$|#$|번호$")
 EXACT = 1e-5  # the share of the target's variance that rounding may leave unexplained
-SAMPLE = 3000
 
 
-def useless_columns(rows: pd.DataFrame, names: list[str]) -> dict[str, str]:
-    """Those of `names` that are no features, each with the reason."""
-    distinct = rows.loc[~rows.duplicated()]
-    unnamed = "" if "column_2" in rows else "column_1"  # the index, as pandas and R save it
-    reasons = {name: uselessness(distinct[name], name == unnamed) for name in names}
-    return {name: reason for name, reason in reasons.items() if reason}
+def is_whole(column: pd.Series) -> bool:
+    return bool(column.dtype.kind == "f" and not np.any(column.to_numpy() % 1 > 0))
 
 
-def uselessness(column: pd.Series, unnamed: bool) -> str:
-    values, name = column.dropna(), str(column.name)
-    distinct, text = values.nunique(), column.dtype.kind == "O"
-    if column.nunique(dropna=False) < 2:
-        return "it has the same value in every row" if distinct else "it is empty"
-    if distinct < 8:
-        return ""
-    whole = column.dtype.kind == "f" and (values % 1 == 0).all()
-    if whole and distinct > 0.95 * len(column):
-        step = np.diff(np.unique(values)).mean()
-        counts_up = step == 1 or (step < 2 and distinct >= 50)
-        years = values.between(1800, 2100).all()
-        if unnamed or ROW_NAME.fullmatch(name) or (counts_up and not years):
-            return "a row number or serial number"
-    if ID_NAME.search(name) and (whole or text):
-        return NAMED_ID
-    if text and distinct > len(column) / 2:
-        return "an identifier or free text: it is text, and most rows have a value of their own"
+def uselessness(column: pd.Series) -> str:
+    """Why no model could learn from this column, if none could."""
+    if column.count() == 0:
+        return "it is empty"
+    if column.nunique(dropna=False) == 1:
+        return "it has the same value in every row"
+    if column.dtype.kind == "O" and column.nunique() > max(7, len(column) / 2):
+        return "an identifier or free text: most rows have a value of their own"
     return ""
 
 
-def likeliest_group(identifiers: pd.DataFrame, y: pd.Series, classify: bool) -> str:
-    """Of the identifiers that repeat, the one whose rows have the most similar targets."""
-    targets = pd.get_dummies(y, dtype=float) if classify else y.to_frame()
-    spreads = {
-        name: targets.groupby(column).var().sum(axis=1, min_count=1).mean()
-        for name, column in identifiers.items()
-        if column.nunique() < 0.95 * column.count()
-    }
-    return str(min(spreads, key=spreads.__getitem__, default=""))
+def is_serial(column: pd.Series) -> bool:
+    """Whether each row has a whole number of its own, and they count up or are called an id."""
+    if not is_whole(column) or column.nunique() < max(8, 0.95 * len(column)):
+        return False
+    return bool(column.max() - column.min() < 2 * len(column) or ID_NAME.search(str(column.name)))
 
 
-def sample_of(y: pd.Series, classify: bool) -> pd.Index:
-    """Enough rows to judge by, with rare classes kept whole."""
-    shuffled = y.sample(frac=1, random_state=0)
-    return (
-        shuffled.groupby(shuffled).head(SAMPLE // y.nunique()) if classify else shuffled[:SAMPLE]
-    ).index
+def wild_values(column: pd.Series) -> list[float]:
+    """Up to three values at either end that lie five widths of the other values beyond them."""
+    values = np.unique(column.dropna())
+    for low, high in sorted(np.ndindex(4, 4), key=sum, reverse=True):
+        rest, ends = values[low : len(values) - high], [*values[:low], *values[::-1][:high]]
+        if len(values) >= 5 + low + high:
+            reach = 5 * (rest[-1] - rest[0])
+            if all(value < rest[0] - reach or value > rest[-1] + reach for value in ends):
+                return ends
+    return []
 
 
-def gives_target_away(column: pd.Series, y: pd.Series, classify: bool) -> bool:
-    """Whether this column alone predicts held-out rows almost perfectly, by any rule at all."""
-    text = column.dtype.kind == "O"
-    x = np.array(pd.factorize(column)[0] if text else column.rank(method="dense").fillna(-len(y)))
-    ordered = (
-        not (classify or text)
-        and column.count() > 0.9 * len(y)
-        and min(column.nunique(), y.nunique()) > 1
-    )
-    if ordered and column.corr(y, method="spearman") ** 2 >= ALMOST_PERFECT["regression"]:
-        return True
-    kind = DecisionTreeClassifier if classify else DecisionTreeRegressor
-    tree = kind(min_samples_leaf=1 if text else 2, random_state=0)
-    guesses = cross_val_predict(
-        tree, x[:, None], y.to_numpy(), cv=KFold(5, shuffle=True, random_state=0)
-    )
-    if classify:
-        return bool(recall_score(y, guesses, average="macro") >= ALMOST_PERFECT["classes"])
-    return bool(r2_score(y, guesses) >= ALMOST_PERFECT["regression"])
+def find_leaks(evidence: Evidence) -> dict[str, str]:
+    """The columns that give the target away by themselves, each with how it does."""
+    X, y = evidence.X.iloc[evidence.sample], evidence.y.iloc[evidence.sample]
+    # These shares match an accuracy of about 0.98, and an R² of 0.98.
+    share, ranks = (0.92, 0.999) if evidence.classify else (0.98, 0.99)
+    leaks = {}
+    for name, column in X.items():
+        if evidence.alone[name] >= share or rank_agreement(column, y) >= ranks:
+            leaks[name] = "alone predicts the target almost perfectly"
+        elif evidence.classify and is_filled_for_one_class(column, y):
+            leaks[name] = "is filled for one class only"
+    return leaks
+
+
+def rank_agreement(column: pd.Series, y: pd.Series) -> float:
+    """1 if sorting by the column sorts the target. On a few rows, this sees what bins cannot."""
+    if column.dtype.kind == "O" or column.isna().any() or min(column.nunique(), y.nunique()) < 2:
+        return 0.0
+    ranks = y.rank().to_numpy()
+    best = np.corrcoef(np.sort(ranks), np.arange(len(y)))[0, 1]
+    return float(abs(np.corrcoef(ranks, column.rank())[0, 1]) / best)
+
+
+def is_filled_for_one_class(column: pd.Series, y: pd.Series) -> bool:
+    """As a cancellation date is. It may also be empty for one class only."""
+    for side in (y[column.notna()], y[column.isna()]):
+        if len(side):
+            label = side.mode()[0]
+            others_by_luck = len(side) * np.mean(y != label)
+            pure = others_by_luck >= 10 and np.sum(side != label) <= 0.02 * others_by_luck
+            if pure and len(side) >= 0.3 * np.sum(y == label):
+                return True
+    return False
 
 
 def exact_formula(numbers: pd.DataFrame, y: pd.Series) -> list[str]:
     """Columns whose weighted sum, or product of powers, is the target. None of them is spare."""
-    if y.dtype.kind != "f":
-        return []
     step = next((10.0**-digits for digits in range(4) if np.allclose(y, y.round(digits), 0)), 0.0)
     rounding = min(step**2 / 10 / max(y.var(), 1e-300), 0.005)  # what rounding y may account for
     if found := exact_sum(numbers, y, EXACT + rounding):
@@ -104,12 +92,26 @@ def exact_formula(numbers: pd.DataFrame, y: pd.Series) -> list[str]:
     return exact_sum(np.log(positive), np.log(y[y > 0]), EXACT)
 
 
+def without_typos(X: pd.DataFrame, y: pd.Series) -> pd.Index:
+    """The rows, less the few that a line through the others misses most."""
+    for _ in range(3):
+        basis = np.linalg.qr(np.column_stack([np.ones(len(X)), X - X.mean()]))[0]
+        own_pull = np.sum(basis**2, axis=1)
+        misses = (y - basis @ (basis.T @ y)).abs() / np.maximum(1 - own_pull, 1e-9)
+        y = y.drop(misses.nlargest(1 + len(y) // 100).index)
+        X = X.loc[y.index]
+    return y.index
+
+
 def exact_sum(numbers: pd.DataFrame, y: pd.Series, tolerance: float) -> list[str]:
     names = list(numbers.count().sort_values(ascending=False, kind="stable").index)
     complete = numbers[names].notna().cummin(axis=1).sum()
-    names = [name for n, name in enumerate(names) if complete[name] >= n + 12]  # else any y fits
+    names = [name for n, name in enumerate(names) if complete[name] >= n + 15]  # else any y fits
+    if not names:
+        return []
     X = numbers[names].dropna()
-    y = y[X.index]
+    rows = without_typos(X, y[X.index])
+    X, y = X.loc[rows], y[rows]
 
     def is_exact(columns: list[str]) -> bool:
         return (

@@ -4,23 +4,26 @@ import numpy as np
 import pandas as pd
 
 from trainwell.tables.names import TableError, listing
+from trainwell.tables.screening import wild_values
 
 MIN_ROWS, MIN_CLASS_ROWS, MAX_CLASSES = 20, 5, 30
 SUMMARY = r"(?i)((grand |sub-? ?)?totals?|sum|average|mean|[합소총]? ?계|총합|평균|전국|전체):?"
 
 
-def usable_rows(rows: pd.DataFrame, target: str, time: str, notes: list[str]) -> pd.DataFrame:
-    if time and rows[time].dtype.kind not in "fM":
-        raise TableError(f"time_column '{time}' must hold dates or numbers, and it holds text.")
+def usable_rows(rows: pd.DataFrame, target: str, notes: list[str]) -> pd.DataFrame:
     if rows[target].nunique() == 1 and rows[target].isna().any():
         raise TableError(
             f"'{target}' has only one class and blanks, which count as missing, so if a blank "
             "means no, fill it in."
         )
-    for name in filter(None, [target, time]):
-        if gaps := rows[name].isna().sum():
-            notes.append(f"{gaps:,} rows have no '{name}', and were left out.")
-            rows = rows[rows[name].notna()]
+    if gaps := rows[target].isna().sum():
+        notes.append(f"{gaps:,} rows have no '{target}', and were left out.")
+        rows = rows[rows[target].notna()]
+    for value in wild_values(rows[target]) if rows[target].dtype.kind == "f" else []:
+        if set(f"{abs(value):.0f}") == {"9"}:  # as -999 is: a code for "not measured"
+            coded = rows[target] == value
+            notes.append(f"{coded.sum():,} rows have {value:.0f} as '{target}', and were left out.")
+            rows = rows[~coded]
     if len(rows) < MIN_ROWS:
         raise TableError(f"Only {len(rows)} rows have a '{target}', and at least {MIN_ROWS} must.")
     return without_summaries(rows, target, notes).reset_index(drop=True)

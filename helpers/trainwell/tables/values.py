@@ -10,18 +10,23 @@ from trainwell.tables.names import TableError, folded, listing, tidy
 # Not "None" or "-", which are often real categories.
 MISSING = ["", "?", "NA", "N/A", "n/a", "na", "NaN", "nan", "NULL", "null"]
 MISSING += ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"]
-DECORATION = r"^[$€£¥₩] ?|(?<=^-)[$€£¥₩]| ?[%$€£¥₩원]$"
+DECORATION = r"^[$€£¥₩] ?|(?<=^-)[$€£¥₩]| ?[$€£¥₩원]$"
+UNIT = r"(?<=[\d.]) ?(%|[^\W\d]{1,4})$"
+MULTIPLES = {"%": 0.01, "k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "천": 1e3, "만": 1e4, "억": 1e8}
 MONTH, GAP = r"[A-Za-z]{3,9}", r"[-/., ]+"
 DAY = rf"(?:\d{{1,4}}{GAP}(?:\d\d?|{MONTH})|{MONTH}{GAP}\d\d?){GAP}\d{{1,4}}\.?"
 DATE = rf"{DAY}(?:[ T,]+\d\d?:\d\d.*)?|\d{{4}}[-/]\d\d?-?|{MONTH}[- ]\d{{4}}"
-KOREAN_DATES = {
+ISO_DATE = r"\d{4}-\d\d-\d\d( [\d:]+)?"
+RESPELLED_DATES = {
     r" ?\(.\)": "",
     r" ?[년월] ?": "-",
     "일": "",
     r"^(\d{4})\. (\d\d?)\. (\d\d?)\.?": r"\1-\2-\3",
     r"오전 (.*)": r"\1 AM",
     r"오후 (.*)": r"\1 PM",
+    r"^((?:19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(?:\.0)?$": r"\1-\2-\3",  # 20240131
 }
+SAMPLE = 1000  # the commonest values, from which a column's kind is judged
 MOSTLY = 0.9  # the share of a column that must be numbers, or dates, for the rest to be gaps
 
 
@@ -32,7 +37,7 @@ def number_pattern(decimal: str) -> str:
 
 
 def bare(text: pd.Series) -> pd.Series:
-    """Without currency and per cent signs, and with an accountant's (5) or 5- written as -5."""
+    """Without currency signs, and with an accountant's (5) or 5- written as -5."""
     plain = text.str.normalize("NFKC").str.replace("−", "-")
     signed = plain.str.replace(r"^\((.*)\)$|^(.*\d)-$", r"-\1\2", regex=True)
     return signed.str.replace(DECORATION, "", regex=True)
@@ -40,11 +45,12 @@ def bare(text: pd.Series) -> pd.Series:
 
 def decimal_mark(cells: pd.Series, default: str) -> str:
     """The mark that more of these cells can only be read with. No default means: do not guess."""
-    text = bare(cells)
+    marked = cells[cells.str.contains("[.,]")].drop_duplicates()
+    text = bare(marked[: 5 * SAMPLE]).str.replace(UNIT, "", regex=True)
     point, comma = (text.str.fullmatch(number_pattern(mark)) for mark in ".,")
     if point.sum() != comma.sum():
         return "." if point.sum() > comma.sum() else ","
-    unclear = text[point & comma & text.str.contains("[.,]")]
+    unclear = text[point & comma]
     if len(unclear) and not default:
         raise TableError(
             f"'{unclear.iloc[0]}' could have a decimal mark or a thousands separator, so set "
@@ -54,18 +60,30 @@ def decimal_mark(cells: pd.Series, default: str) -> str:
 
 
 def as_numbers(text: pd.Series, decimal: str) -> pd.Series:
-    digits = bare(text).where(lambda cells: cells.str.fullmatch(number_pattern(decimal)))
+    """50% is 0.5, as a workbook stores it, and 1.2M is 1,200,000. A shared unit is dropped."""
+    text = bare(text)
+    units = text.str.extract(UNIT)[0]
+    factors = units.map(MULTIPLES).astype(float).mask(units.isna(), 1.0)
+    if units.nunique() == 1 and units.count() >= MOSTLY * (text != "0").sum():
+        factors = factors.fillna(1.0)
+    digits = text.str.replace(UNIT, "", regex=True)
+    digits = digits.where(digits.str.fullmatch(number_pattern(decimal)))
     digits = digits.str.replace(rf"[^-+\deE{decimal}]", "", regex=True).str.replace(",", ".")
-    return digits.astype(float)
+    return digits.astype(float) * factors
+
+
+def date_spellings(text: pd.Series) -> pd.Series:
+    """The cells that look like dates, spelled so that pandas can read them."""
+    is_plain = text.str.fullmatch(ISO_DATE)  # the commonest, and much quicker to check
+    others = text[~is_plain]
+    for unusual, usual in RESPELLED_DATES.items():
+        others = others.str.replace(unusual, usual, regex=True)
+    return text.where(is_plain, others.where(others.str.fullmatch(DATE)))
 
 
 def as_dates(text: pd.Series, name: str, order: str) -> tuple[pd.Series, str]:
     """The dates; and, where their spelling needs it, the order as the parameter day_first."""
-    for korean, plain in KOREAN_DATES.items():
-        text = text.str.replace(korean, plain, regex=True)
-    text = text.where(text.str.fullmatch(DATE))
-    if text.count() < MOSTLY * len(text):
-        return pd.Series(pd.NaT, index=text.index), ""
+    text = date_spellings(text)
     fields = text.str.extract(r"^(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d+)").dropna().astype(int)
     if not order and len(fields):
         first, second, third = fields.max()
@@ -87,14 +105,16 @@ def as_dates(text: pd.Series, name: str, order: str) -> tuple[pd.Series, str]:
         )
         for rows, lead in [(unclear, order), (~unclear, "")]
     ]  # fmt: skip
-    return pd.concat(parts).sort_index().dt.tz_localize(None), order if len(fields) else ""
+    dates, today = pd.concat(parts).sort_index().dt.tz_localize(None), pd.Timestamp.now()
+    no_century = ~text.str.contains(r"\d{4}")
+    if (dates[no_century] > today + pd.DateOffset(years=10)).any():  # then 55 is 1955, as is 30
+        dates = dates.mask(no_century & (dates > today), dates - pd.DateOffset(years=100))
+    return dates, order if len(fields) else ""
 
 
-def without_unit(text: pd.Series) -> pd.Series:
-    """Drop a unit, as in 4.5 kg, if it is the only one in the column."""
-    units = text.str.extract(r"^[-+\d.,]+ ?([^\W\d]{1,4})$")[0].dropna()
-    shared = units.nunique() == 1 and len(units) > len(text) / 2
-    return text.str.removesuffix(units.iloc[0]).str.rstrip() if shared else text
+def plain_spelling(text: str) -> str:
+    """The same for spellings that differ only in case, spacing or a full stop at the end."""
+    return folded(text).removesuffix(".") or text
 
 
 def interpret(
@@ -104,30 +124,30 @@ def interpret(
 
     `kind` insists on NumPy's "f" (numbers), "M" (dates) or "O" (text).
     """
-    if column.dtype.kind in "iuf":
+    if column.dtype.kind in "iuf" and not 19000101 <= column.min() <= column.max() <= 20991231:
         return column.astype(float).replace([np.inf, -np.inf], np.nan), "", ""
     codes, distinct = pd.factorize(column)  # work on each distinct value once
     text = pd.Series([tidy(value) for value in distinct], dtype=str)
     text = text[~text.isin(MISSING)]
     counts = pd.Series(np.bincount(codes[codes >= 0]))[text.index]
-    blank = text.str.fullmatch(r"[-–—.]+")  # in a column of numbers, a dash is a gap
+    real = text[~text.str.fullmatch(r"[-–—.]+")]  # among numbers or dates, a dash is a gap
 
-    def spread(values: pd.Series) -> pd.Series:
-        return values.reindex(codes).set_axis(column.index)
-
-    def suits(values: pd.Series, wanted: str) -> bool:
+    def suits(wanted: str) -> bool:
+        sample = real[counts[real.index].nlargest(SAMPLE).index]
+        values = as_numbers(sample, decimal) if wanted == "f" else date_spellings(sample)
+        is_grades = wanted == "f" and values.nunique() <= 5 and values.isna().any()  # as 1, 2, 3+
         parsed = counts[values.dropna().index].sum()
-        return kind == wanted or (not kind and 0 < parsed >= MOSTLY * counts[~blank].sum())
+        return bool(0 < parsed >= MOSTLY * counts[sample.index].sum() and not is_grades)
 
-    order, values = "", as_numbers(without_unit(text), decimal)
-    grades = not kind and values.nunique() <= 5 and values[~blank].isna().any()  # as 1, 2, 3+
-    if grades or not suits(values, "f"):
-        if kind != "O":
-            values, order = as_dates(text[~blank], str(column.name), day_first)
-        if not suits(values, "M"):
-            commonest = text[counts.sort_values(ascending=False, kind="stable").index]
-            spelling = commonest.groupby(commonest.map(folded)).transform("first")
-            return spread(spelling).astype(object), "", ""
-    lost = text[~blank & values.reindex(text.index).isna()]
+    kind = kind or next(filter(suits, "Mf"), "O")
+    if kind == "O":
+        commonest = text[counts.sort_values(ascending=False, kind="stable").index]
+        spelling = commonest.groupby(commonest.map(plain_spelling)).transform("first")
+        return spelling.reindex(codes).set_axis(column.index).astype(object), "", ""
+    if kind == "M":
+        values, order = as_dates(real, str(column.name), day_first)
+    else:
+        values, order = as_numbers(real, decimal), ""
+    lost = real[values.isna()]
     remark = f"In '{column.name}', {listing(lost, 3)} could not be read, and counted as missing."
-    return spread(values), remark if len(lost) else "", order
+    return values.reindex(codes).set_axis(column.index), remark if len(lost) else "", order

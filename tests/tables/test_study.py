@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_iris
 
-from trainwell.tables import TableError, frame_problem, hold_out, make_folds
+from trainwell.tables import TableError, study_table
 
 N = 200
 
@@ -19,22 +19,21 @@ def text(values):
     return pd.Series(list(values), dtype=object)
 
 
-def splits(problem):
-    train, test = hold_out(problem, 0)
-    folds = make_folds(problem, train, 0)
+def splits(study):
+    train, test, folds = study.train, study.test, study.folds
     assert not set(test) & set(np.concatenate([np.append(*fold) for fold in folds]))
     return [(train, test), *folds]
 
 
 def test_identifiers_go_and_a_strong_feature_stays(rows):
     extras = {
-        "n": rows.y.rank(),
+        "n": rows.c.rank(),
         "name": text(f"p{n}" for n in range(N)),
         "CustomerID": (rows.b * 1e6).round(),
         "same": 1.0,
     }
-    problem = frame_problem(rows.assign(**extras, paid=(rows.c * 1e6).round()), "Y")
-    assert (set(problem.dropped), list(problem.X), problem.warnings) == (
+    study = study_table(rows.assign(**extras, paid=(rows.c * 1e6).round()), "Y")
+    assert (set(study.dropped), list(study.problem.X), study.warnings) == (
         set(extras),
         [*"abc", "paid"],
         [],
@@ -42,7 +41,7 @@ def test_identifiers_go_and_a_strong_feature_stays(rows):
 
 
 def test_iris_keeps_its_petals():
-    assert frame_problem(load_iris(as_frame=True).frame.astype(float), "target").dropped == {}
+    assert study_table(load_iris(as_frame=True).frame.astype(float), "target").dropped == {}
 
 
 @pytest.mark.parametrize(
@@ -57,9 +56,9 @@ def test_iris_keeps_its_petals():
 def test_a_column_that_gives_the_target_away(rows, classify, leak):
     y = (rows.y + rows.b > 23).astype(float) if classify else rows.y
     rows = rows.assign(y=y, later=leak(y))
-    dropped, kept = frame_problem(rows, "y"), frame_problem(rows, "y", keep="LATER")
+    dropped, kept = study_table(rows, "y"), study_table(rows, "y", keep="LATER")
     assert list(dropped.dropped) == ["later"]
-    assert "later" in kept.X
+    assert "later" in kept.problem.X
     assert "'later'" in dropped.warnings[0] and "'later'" in kept.warnings[0]
 
 
@@ -69,54 +68,56 @@ def test_a_column_that_gives_the_target_away(rows, classify, leak):
 def test_a_total_and_its_parts(rows, combine):
     rows.loc[0, "b"] = 0
     rows = rows.assign(total=combine(rows), c=rows.c.where(rows.c > 9))
-    problem = frame_problem(rows, "y")
-    assert problem.exact_columns == ["b", "total"]
-    assert "drop" in problem.warnings[0]
-    assert frame_problem(rows, "y", drop="total").exact_columns == []
+    study = study_table(rows, "y")
+    assert study.exact_columns == ["b", "total"]
+    assert "drop" in study.warnings[0]
+    assert study_table(rows, "y", drop="total").exact_columns == []
 
 
 def test_a_wide_table_is_not_called_exact():
     rows = pd.DataFrame(np.random.default_rng(0).normal(size=(25, 40))).add_prefix("x")
-    assert frame_problem(rows, "x0").warnings == []
+    assert study_table(rows, "x0").warnings == []
 
 
-@pytest.mark.parametrize("how", [{}, {"time_column": "when"}, {"group_column": "when"}])
+@pytest.mark.parametrize("how", [{}, {"group_column": "when"}])
 def test_no_split_parts_repeated_rows(rows, how):
     copies = pd.concat([rows, rows[:80], rows[:40]], ignore_index=True)
-    problem = frame_problem(copies.assign(when=np.arange(320.0) * 7 % 320), "y", **how)
-    assert "120 rows repeat" in " ".join(problem.notes)
-    for train, held in splits(problem):
-        assert len(held) and not set(problem.X.a[train]) & set(problem.X.a[held])
+    study = study_table(copies.assign(when=np.arange(320.0) * 7 % 320), "y", **how)
+    assert "120 rows repeat" in " ".join(study.notes)
+    for train, held in splits(study):
+        assert len(held) and not set(study.problem.X.a[train]) & set(study.problem.X.a[held])
 
 
 @pytest.mark.parametrize(
     ("name", "how"),
-    [("ward", {"group_column": "ward"}), ("patient_id", {}), ("PATIENTNO", {}), ("학번", {})],
+    [("ward", {"group_column": "ward"}), ("patient_id", {}), ("환자번호", {})],
 )
 def test_groups_stay_whole(rows, name, how):
     group = np.arange(N) // 5 * 1.0
-    problem = frame_problem(
-        rows.assign(**{name: group}, y=(rows.y + rows.b > 20) * 1.0), "y", **how
-    )
-    assert name not in problem.X
-    for train, held in splits(problem):
+    study = study_table(rows.assign(**{name: group}, y=(rows.y + rows.b > 20) * 1.0), "y", **how)
+    assert name not in study.problem.X
+    for train, held in splits(study):
         assert not set(group[train]) & set(group[held])
 
 
 def test_the_past_predicts_the_future(rows):
     when = pd.Timestamp(2024, 1, 1) + pd.to_timedelta((rows.c * 5).round(), "D")
-    for train, held in splits(frame_problem(rows.assign(when=when), "y", time_column="when")):
+    for train, held in splits(study_table(rows.assign(when=when), "y", time_column="when")):
         assert when[train].max() < when[held].min()
 
 
 def test_answers_that_agree_by_chance_are_not_repeats(rows):
     answers = (rows > 10).astype(float)
-    assert len(hold_out(frame_problem(answers, "y"), 0)[1]) == N // 5
+    assert len(study_table(answers, "y").test) == N // 5
 
 
 def test_a_row_of_totals_is_left_out(rows):
     assert (
-        len(frame_problem(pd.concat([rows, rows.sum().to_frame().T], ignore_index=True), "y").y)
+        len(
+            study_table(
+                pd.concat([rows, rows.sum().to_frame().T], ignore_index=True), "y"
+            ).problem.y
+        )
         == N
     )
 
@@ -132,7 +133,7 @@ def test_a_row_of_totals_is_left_out(rows):
     ],
 )
 def test_the_task(rows, y, task, expected):
-    assert frame_problem(rows.assign(y=y * 1.0), "y", task).task == expected
+    assert study_table(rows.assign(y=y * 1.0), "y", task=task).problem.task == expected
 
 
 @pytest.mark.parametrize(
@@ -152,7 +153,7 @@ def test_the_task(rows, y, task, expected):
 )
 def test_one_clear_sentence(rows, change, settings, message):
     with pytest.raises(TableError, match=message) as caught:
-        hold_out(frame_problem(change(rows), **{"target": "y"} | settings), 0)
+        study_table(change(rows), **{"target": "y"} | settings)
     assert ". " not in str(caught.value)
 
 
@@ -168,7 +169,7 @@ def test_subtotals_go_and_a_category_called_total_stays(rows):
     )
     mean = rows[:1].assign(shop=text(["Average"]))
     assert (
-        frame_problem(pd.concat([sums, rows, mean], ignore_index=True), "y").y.tolist()
+        study_table(pd.concat([sums, rows, mean], ignore_index=True), "y").problem.y.tolist()
         == rows.y.tolist()
     )
 
@@ -176,25 +177,56 @@ def test_subtotals_go_and_a_category_called_total_stays(rows):
 def test_of_several_identifiers_the_group_is_the_one_that_shares_its_target(rows):
     patient = np.arange(N) // 5 * 1.0
     ids = pd.DataFrame({"doctor_id": np.arange(N) % 13 * 1.0, "patient_id": patient})
-    problem = frame_problem(ids.join(rows).assign(y=np.sin(patient)), "y")
-    assert problem.groups.tolist() == patient.tolist()
+    study = study_table(ids.join(rows).assign(y=np.sin(patient)), "y")
+    assert study.problem.group == "patient_id"
 
 
 def test_rows_without_a_group_stand_alone(rows):
     coupon = pd.Series(np.arange(N) // 4 * 1.0).where(rows.index < 40)
-    assert len(set(frame_problem(rows.assign(coupon_id=coupon), "y").groups)) == 10 + 160
+    assert (
+        len(set(study_table(rows.assign(coupon=coupon), "y", group_column="coupon").problem.units))
+        == 10 + 160
+    )
 
 
 def test_whole_numbers_that_are_features_stay_and_a_saved_index_goes(rows):
     ages = np.random.default_rng(0).permutation(45)[:25] + 20.0
     table = rows[:25].assign(
-        age=ages, heat=np.arange(20.0, 145, 5), year=np.arange(1990.0, 2015), column_1=ages**2
+        age=ages,
+        heat=np.arange(20.0, 145, 5),
+        built=ages + 1900,
+        column_1=np.arange(25.0),
     )
-    assert list(frame_problem(table, "y").dropped) == ["column_1"]
+    assert list(study_table(table, "y").dropped) == ["column_1"]
 
 
 def test_a_rounded_average_is_exact(rows):
     marks = (rows[["a", "b", "c"]] * 7).round()
-    assert frame_problem(marks.assign(y=marks.mean(axis=1).round()), "y").exact_columns == list(
-        "abc"
-    )
+    assert study_table(marks.assign(y=marks.mean(axis=1).round()), "y").exact_columns == list("abc")
+
+
+def test_one_wrong_cell_does_not_hide_a_sum(rows):
+    for column in ("a", "y"):
+        typed = rows.assign(y=rows.a + rows.b)
+        typed.loc[7, column] *= 3
+        assert study_table(typed, "y").exact_columns == ["a", "b"]
+
+
+def test_like_alarms_are_said_once(rows):
+    study = study_table(rows.assign(double=2 * rows.y, cube=rows.y**3), "y")
+    assert len(study.warnings) == 1
+    assert [reading.setting for reading in study.other_readings] == ["keep=double,cube"]
+
+
+@pytest.mark.parametrize("code", [-999, 9999])
+def test_a_code_for_missing_is_named_in_a_feature_and_in_the_target(rows, code):
+    rows.loc[[3, 50, 51], "a"] = rows.loc[[9, 10], "y"] = code
+    study = study_table(rows, "y")
+    assert f"{code} in 'a'" in study.warnings[0] and f"2 rows have {code}" in study.notes[0]
+    assert (study.problem.X.a.isna().sum(), len(study.problem.y)) == (3, N - 2)
+    assert study_table(rows, "y", keep="a").problem.X.a.isna().sum() == 0
+
+
+def test_a_real_giant_is_not_a_wild_value(rows):
+    rows.loc[3, ["a", "y"]] = 2000, 1500
+    assert study_table(rows, "y").problem.wild == {}

@@ -1,0 +1,169 @@
+"""From a table to a study: one honest reading of it, its split, and the other readings' scores."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from trainwell.tables import screening
+from trainwell.tables.doubts import describe_leaks, find_doubts
+from trainwell.tables.framing import Choices, Framing
+from trainwell.tables.names import TableError, find_column, find_columns, folded, listing
+from trainwell.tables.problem import Problem
+from trainwell.tables.scoring import Scorer, validation_score
+from trainwell.tables.splitting import Split, hold_out, make_folds
+from trainwell.tables.target import read_target, usable_rows
+
+
+class Reading(NamedTuple):
+    question: str
+    setting: str
+    validation_score: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study:
+    problem: Problem
+    train: np.ndarray
+    test: np.ndarray
+    folds: list[Split]
+    score: Scorer
+    dropped: dict[str, str]
+    exact_columns: list[str]
+    other_readings: list[Reading]
+    warnings: list[str]
+    notes: list[str]
+
+
+def study_table(
+    rows: pd.DataFrame,
+    target: str,
+    *,
+    task: str = "",
+    drop: str = "",
+    keep: str = "",
+    categories: str = "",
+    group_column: str = "",
+    time_column: str = "",
+    seed: int = 0,
+) -> Study:
+    """Decide what to predict from what, and seal the test rows. The parameters are lesson 12's."""
+    target, notes = find_column(target, rows, "target"), list[str]()
+    choices = read_choices(rows, target, drop, keep, categories, group_column, time_column)
+    rows = usable_rows(rows, target, notes)
+    task, y, classes = read_target(rows[target], folded(task), notes)
+    everything = Problem(
+        rows=rows,
+        target=target,
+        task=task,
+        classes=classes,
+        y=y.to_numpy(),
+        features=[name for name in rows if name not in (target, *choices.drop)],
+        copies=np.arange(len(rows)),
+    )
+    framing = Framing(everything, choices)
+    train, test = hold_out(framing.problem, seed)
+    framing.choose_categories(train)
+    problem = framing.problem
+    folds, score = make_folds(problem, train, seed), Scorer(problem, train)
+
+    exact = find_exact_columns(framing)
+    readings, questions = score_other_readings(framing, train, folds, score, seed)
+    warnings = [*questions, *framing.warnings]
+    if kept := [name for name in framing.leaks if name in problem.features]:
+        warnings.insert(
+            0, f"{describe_leaks(framing, kept)} It is kept, and the score rests on it."
+        )
+    if exact:
+        warnings.insert(
+            0,
+            f"{listing(exact)} together give '{target}' exactly, as parts give a total, so the "
+            "score is arithmetic and not prediction. Which of them would you not know in advance? "
+            "Name it in drop, and run again.",
+        )
+    return Study(
+        problem=problem,
+        train=train,
+        test=test,
+        folds=folds,
+        score=score,
+        dropped=framing.dropped,
+        exact_columns=exact,
+        other_readings=readings,
+        warnings=warnings,
+        notes=[*notes, *framing.notes, *describe_split(problem)],
+    )
+
+
+def read_choices(
+    rows: pd.DataFrame, target: str, drop: str, keep: str, categories: str, group: str, time: str
+) -> Choices:
+    def is_none(text: str) -> bool:
+        return folded(text) == "none" and "none" not in map(folded, rows)
+
+    def one(text: str, parameter: str) -> str | None:
+        if not text:
+            return None
+        return "" if is_none(text) else find_column(text, rows, parameter)
+
+    named = [] if is_none(categories) else find_columns(categories, rows, "categories")
+    choices = Choices(
+        drop=find_columns(drop, rows, "drop"),
+        keep=find_columns(keep, rows, "keep"),
+        categories=named if categories else None,
+        group=one(group, "group_column"),
+        time=one(time, "time_column"),
+    )
+    if target in (*choices.drop, choices.group, choices.time):
+        raise TableError(f"'{target}' is the target, so it cannot be dropped or used to split.")
+    if choices.time and rows[choices.time].dtype.kind not in "fM":
+        raise TableError(f"time_column '{time}' must hold dates or numbers, and it holds text.")
+    return choices
+
+
+def find_exact_columns(framing: Framing) -> list[str]:
+    problem, X = framing.problem, framing.evidence.X.iloc[framing.evidence.sample]
+    y = problem.rows[problem.target][X.index]
+    if y.dtype.kind != "f":
+        return []
+    exact = screening.exact_formula(X[problem.features].select_dtypes("number"), y)
+    return [] if set(exact) <= set(framing.choices.keep) else exact
+
+
+def score_other_readings(
+    framing: Framing, train: np.ndarray, folds: list[Split], score: Scorer, seed: int
+) -> tuple[list[Reading], list[str]]:
+    """Each is cross-validated on the headline's training rows, and never meets a test row."""
+    readings, sentences = [], []
+    doubts = [doubt for doubt in find_doubts(framing) if doubt.problem.features]
+    headline = validation_score(score, folds) if doubts else np.nan
+    for doubt in doubts:
+        with suppress(TableError):  # the rows are too few for that reading
+            its_folds = make_folds(doubt.problem, train, seed)
+            other = validation_score(Scorer(doubt.problem, train), its_folds)
+            if doubt.always_ask or abs(other - headline) > 0.03:
+                readings.append(Reading(doubt.question, doubt.setting, other))
+                sentences.append(
+                    f"{doubt.question} The report assumes {doubt.assumed}, with a validation score "
+                    f"of {headline:z.2f}. For {doubt.otherwise}, it is {other:z.2f}: set "
+                    f"{doubt.setting}."
+                )
+    return readings, sentences
+
+
+def describe_split(problem: Problem) -> list[str]:
+    notes = []
+    if problem.time:
+        notes.append(
+            f"Every split trains on earlier values of '{problem.time}', and checks on later ones."
+        )
+        if gaps := problem.rows[problem.time].isna().sum():
+            notes.append(f"{gaps:,} rows have no '{problem.time}', and were left out.")
+        return notes
+    if problem.group:
+        notes.append(f"Rows with the same '{problem.group}' stay on one side of every split.")
+    if repeats := len(problem.copies) - len(np.unique(problem.copies)):
+        notes.append(f"{repeats:,} rows repeat another row's features. No split parts them.")
+    return notes
