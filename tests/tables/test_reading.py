@@ -186,7 +186,7 @@ def test_new_rows_keep_their_own_decimal_mark_and_strange_values_are_named(saved
     table = read_table(saved("x;town\n1,5;Oslo\n2,5;Bern\n"))
     new, features = read_new_rows(saved("x,town\n2.125,OSLO\n99,Rome\n"), table, ["x", "town"])
     assert features.to_numpy().tolist() == [[2.125, "Oslo"], [99, "Rome"]]
-    assert "'99.0'" in new.remarks[0] and "'Rome'" in new.remarks[1]
+    assert "'99'" in new.remarks[0] and "'Rome'" in new.remarks[1]
     with pytest.raises(TableError, match="no rows"):
         read_new_rows(saved("x,town\n"), table, ["x", "town"])
 
@@ -200,6 +200,11 @@ def test_new_rows_keep_their_own_decimal_mark_and_strange_values_are_named(saved
         (["4 kg", "500 g", "2 kg"], ["4 kg", "500 g", "2 kg"]),
         (["high", "high.", "Low.", "Low."], ["high", "high", "Low.", "Low."]),
         (["25/03/55", "14/07/05"], pd.to_datetime(["1955-03-25", "2005-07-14"]).tolist()),
+        (["<0.5", *"123456", ">7"], [0.5, 1, 2, 3, 4, 5, 6, 7]),
+        (["<=50K", ">50K"], ["<=50K", ">50K"]),
+        (["1990Q2", "Q4 1990"], pd.to_datetime(["1990-04-01", "1990-10-01"]).tolist()),
+        (["2024-W01", "2024-W03"], pd.to_datetime(["2024-01-01", "2024-01-15"]).tolist()),
+        (["Dec-99", "Jan-10"], pd.to_datetime(["1999-12-01", "2010-01-01"]).tolist()),
         (["20240131", "20241301"], [20240131, 20241301]),
         (['"two, or\nthree lines"', "one"], ["two, or three lines", "one"]),
     ],

@@ -33,6 +33,9 @@ def test_random_walks_are_split_by_time(seed, form):
     assert dates[study.train].max() < dates[study.test].min() and len(study.test) == 80
     (shuffled,) = study.other_readings
     assert score_of(study) < shuffled.validation_score
+    assert score_of(with_setting(rows, shuffled)) == pytest.approx(
+        shuffled.validation_score, abs=0.3
+    )
 
 
 @seeds
@@ -138,9 +141,35 @@ def test_a_column_that_is_filled_for_one_class_only():
 
 
 @seeds
-def test_a_year_is_a_date_and_a_count_may_be_one(seed):
+def test_years_days_and_seconds_are_dates_and_a_count_may_be_one(seed):
     walks = np.random.default_rng(seed).normal(size=(120, 4)).cumsum(axis=0)
     rows = pd.DataFrame(walks, columns=list("abcy"))
-    assert study_table(rows.assign(q=np.arange(1900.0, 2020)), "y").problem.split == "time"
+    for first, step in [(1900, 1), (45_000, 7), (1.7e9, 3600)]:
+        assert study_table(rows.assign(q=first + step * np.arange(120.0)), "y").problem.time == "q"
     counted = study_table(rows.assign(q=np.arange(120.0)), "y")
     assert "time_column=q" in [reading.setting for reading in counted.other_readings]
+
+
+def test_a_trend_that_carries_on_is_followed():
+    rng = np.random.default_rng(0)
+    day, x = np.arange(400), rng.normal(size=400)
+    rows = pd.DataFrame({"q": days(day), "x": x, "y": 0.2 * day + 5 * x + rng.normal(size=400)})
+    study = study_table(rows, "y")
+    assert study.problem.time == "q" and score_of(study) > 0.9
+
+
+@seeds
+def test_an_age_does_not_become_a_category_by_recognizing_people(seed):
+    rows = people(seed, 150, 4, str)
+    age = np.random.default_rng(seed).integers(20, 80, 150).repeat(4) * 1.0
+    study = study_table(rows.assign(age=age, y=rows.y + age / 20), "y")
+    assert (study.problem.group, study.problem.categories) == ("q", [])
+    assert len(study.other_readings) == 1
+
+
+def test_a_new_value_of_an_ordered_category_is_its_nearest():
+    rng = np.random.default_rng(0)
+    heat = rng.integers(35, size=900) * 1.0
+    rows = pd.DataFrame({"heat": heat, "y": (heat - 15) ** 2 / 30 + rng.normal(size=900)})
+    new = pd.DataFrame({"heat": [33.2, 40, np.nan]})
+    assert study_table(rows, "y").problem.features_of(new).heat.tolist() == ["33", "34", "missing"]

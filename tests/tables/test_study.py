@@ -83,7 +83,7 @@ def test_a_wide_table_is_not_called_exact():
 def test_no_split_parts_repeated_rows(rows, how):
     copies = pd.concat([rows, rows[:80], rows[:40]], ignore_index=True)
     study = study_table(copies.assign(when=np.arange(320.0) * 7 % 320), "y", **how)
-    assert "120 rows repeat" in " ".join(study.notes)
+    assert "120 row(s) repeat" in " ".join(study.notes)
     for train, held in splits(study):
         assert len(held) and not set(study.problem.X.a[train]) & set(study.problem.X.a[held])
 
@@ -111,7 +111,9 @@ def test_answers_that_agree_by_chance_are_not_repeats(rows):
     assert len(study_table(answers, "y").test) == N // 5
 
 
-def test_a_row_of_totals_is_left_out(rows):
+@pytest.mark.parametrize("level", [0, 10])
+def test_a_row_of_totals_is_left_out(rows, level):
+    rows = rows.assign(y=rows.y - level)
     assert (
         len(
             study_table(
@@ -129,6 +131,7 @@ def test_a_row_of_totals_is_left_out(rows):
         (np.arange(N) % 4, "", "multiclass"),
         (np.arange(N) % 4, "Regression", "regression"),
         (np.arange(N) % 20, "", "regression"),
+        (np.arange(N) ** 4 // N**3 // 30 + (np.arange(N) == 199), "", "regression"),
         (np.arange(N) % 20, "classification", "multiclass"),
     ],
 )
@@ -147,7 +150,8 @@ def test_the_task(rows, y, task, expected):
         (lambda t: t.assign(y=1.0), {}, "only one class"),
         (lambda t: t.assign(y=text("a" * 198 + "bb")), {}, "class 'b'.*too rare"),
         (lambda t: t.assign(y=text("ab" * 100)), {"task": "regression"}, "needs numbers"),
-        (lambda t: t.assign(b=1.0), {"group_column": "b"}, "too few groups"),
+        (lambda t: t.assign(b=1.0), {"group_column": "b"}, "6 different values of 'b'"),
+        (lambda t: t, {"drop": "a", "keep": "a"}, "both drop and keep"),
         (lambda t: t.assign(b=text("ab" * 100)), {"time_column": "b"}, "dates or numbers"),
     ],
 )
@@ -222,7 +226,7 @@ def test_like_alarms_are_said_once(rows):
 def test_a_code_for_missing_is_named_in_a_feature_and_in_the_target(rows, code):
     rows.loc[[3, 50, 51], "a"] = rows.loc[[9, 10], "y"] = code
     study = study_table(rows, "y")
-    assert f"{code} in 'a'" in study.warnings[0] and f"2 rows have {code}" in study.notes[0]
+    assert f"{code} in 'a'" in study.warnings[0] and f"2 row(s) had {code}" in study.notes[0]
     assert (study.problem.X.a.isna().sum(), len(study.problem.y)) == (3, N - 2)
     assert study_table(rows, "y", keep="a").problem.X.a.isna().sum() == 0
 
@@ -230,3 +234,10 @@ def test_a_code_for_missing_is_named_in_a_feature_and_in_the_target(rows, code):
 def test_a_real_giant_is_not_a_wild_value(rows):
     rows.loc[3, ["a", "y"]] = 2000, 1500
     assert study_table(rows, "y").problem.wild == {}
+
+
+@pytest.mark.parametrize(("errors", "is_leak"), [(0, True), (13, False)])
+def test_a_flag_is_a_leak_only_if_it_is_almost_always_right(rows, errors, is_leak):
+    y = np.arange(N) % 2 * 1.0
+    flag = np.where(np.arange(N) < errors, 1 - y, y)
+    assert ("flag" in study_table(rows.assign(y=y, flag=flag), "y").dropped) == is_leak

@@ -5,7 +5,7 @@ from trainwell.tables.drawing import draw_errors, draw_target, draw_weights
 from trainwell.tables.names import TableError
 from trainwell.tables.reading import PENGUINS, read_new_rows, read_table
 from trainwell.tables.results import check_out_dir, prediction_sheet, save_results, weights_of
-from trainwell.tables.scoring import interval, learning_curve, redrawn_together
+from trainwell.tables.scoring import interval, learning_curve, redraw_together
 from trainwell.tables.study import study_table
 
 __all__ = [
@@ -23,7 +23,7 @@ __all__ = [
     "prediction_sheet",
     "read_new_rows",
     "read_table",
-    "redrawn_together",
+    "redraw_together",
     "save_results",
     "study_table",
     "weights_of",

@@ -36,11 +36,16 @@ class Outcome:
         return self.study.score(self.y_test, self.y_hat)
 
     @property
+    def chance(self) -> float:
+        """What guessing scores in validation."""
+        classes = self.study.problem.classes
+        return 1 / len(classes) if classes else 0.0
+
+    @property
     def is_success(self) -> bool:
         """Both scores must show it. An R² must also be above 0, however bad the baseline is."""
-        classes = self.study.problem.classes
         floor = max(self.baseline_score, 0.0)
-        validated = self.validation_score > (1 / len(classes) if classes else 0.0)
+        validated = self.validation_score > self.chance
         clear = self.interval is not None and self.interval[0] > floor
         return clear and validated and not self.study.exact_columns
 
@@ -56,7 +61,9 @@ def verdict(outcome: Outcome) -> Iterator[str]:
     if outcome.is_success:
         yield f"The model beats the baseline, with {score:.2f} against {baseline:z.2f}."
     elif score < 0:
-        yield f"The model fails: its R² of {score:z.2f} is worse than guessing the test rows' mean."
+        yield f"The model fails: its R² of {score:z.2f} is no better than guessing the test mean."
+    elif outcome.interval is None:
+        yield f"The model scores {score:.2f}, and the baseline {baseline:z.2f}, which may be luck."
     else:
         yield f"The model does not clearly beat guessing: {score:.2f} against {baseline:z.2f}."
     if not study.problem.classes:
@@ -69,7 +76,8 @@ def verdict(outcome: Outcome) -> Iterator[str]:
     if score > 0.98:
         yield "A score this high is rare. Check that every feature is known before the target."
     if outcome.interval is None:
-        yield "The test rows hold too few groups or times for an interval, so the score is rough."
+        units = {"shuffled": "rows", "group": "groups", "time": "times"}[study.problem.split]
+        yield f"The test set has too few {units} for an interval, so the score is rough."
     elif outcome.interval[1] - outcome.interval[0] > 0.2 or len(study.test) < 30:
         yield f"The interval is wide, so on {len(study.test):,} test rows the score is rough."
 
@@ -81,7 +89,7 @@ def round_off(number: float) -> str:
 def test_against_validation(outcome: Outcome) -> Iterator[str]:
     problem, validation = outcome.study.problem, outcome.validation_score
     low, high = outcome.interval or (outcome.test_score, outcome.test_score)
-    if max(outcome.test_score, validation) < 0:
+    if validation < outcome.chance and outcome.test_score < outcome.chance + 0.1:
         yield f"The validation score, {validation:z.2f}, shows no skill either."
     elif abs(outcome.test_score - validation) < 0.1 or low <= validation <= high:
         yield f"The validation score, {validation:z.2f}, agrees with that, as far as luck allows."
@@ -107,7 +115,7 @@ def test_against_validation(outcome: Outcome) -> Iterator[str]:
 
 def drifted_columns(study: Study) -> list[str]:
     problem = study.problem
-    columns = problem.X[problem.numbers]
+    columns = problem.X[[name for name in problem.numbers if name != problem.time]]
     if not problem.classes:
         columns = columns.assign(**{problem.target: problem.y})
     before, after = columns.iloc[study.train], columns.iloc[study.test]
@@ -117,17 +125,17 @@ def drifted_columns(study: Study) -> list[str]:
 
 def what_to_try(outcome: Outcome) -> Iterator[str]:
     training, validation = outcome.curve["training"].iloc[-1], outcome.validation_score
-    if training - max(validation, 0.0) > 0.05:
+    if training - max(validation, outcome.chance) > 0.05:
         gap = f"It scores {training:.2f} on the rows that it learned from"
         if outcome.study.problem.split == "shuffled":
             yield f"{gap}, so it overfits. Try more rows, or fewer features."
         else:
             yield f"{gap}, but part of that does not carry over to other groups or times."
     boosting = f"Gradient boosting scores {outcome.reference_score:z.2f} on the same folds"
-    if outcome.reference_score > max(validation, 0.0) + 0.02:
+    if outcome.reference_score > max(validation, outcome.chance) + 0.02:
         yield f"{boosting}, so a more flexible model would help."
     else:
-        yield f"{boosting}, so flexibility is not what is missing. Look for better features."
+        yield f"{boosting}, so a more flexible model would not help."
     gain = validation - outcome.curve["validation"].iloc[-2]
     yield f"The last doubling of the rows changed the validation score by {gain:+z.2f}."
 

@@ -62,21 +62,24 @@ def describe_leaks(framing: Framing, names: list[str]) -> str:
     )
 
 
+def keeping(framing: Framing, other: Problem) -> str:
+    """What a setting must add, so that the other reading's columns are not screened out."""
+    keep = framing.choices.keep
+    needed = [name for name in other.features if name in framing.suspects and name not in keep]
+    return f" keep={','.join([*keep, *needed])}" if needed else ""
+
+
 def about_time(framing: Framing) -> Iterator[Doubt]:
     problem, date = framing.problem, framing.problem.time or next(iter(framing.dates), "")
     if date not in framing.dates:  # the reader has settled it
         return
     question = f"Will you predict later values of '{date}', or fill in rows among these?"
     if problem.time:
-        setting = "time_column=none"
+        setting, other = "time_column=none", varied(problem, [date], [], time="")
         if any(is_likely for _, is_likely in framing.groupings):
             setting += " group_column=none"
         yield Doubt(
-            question,
-            "later ones",
-            "rows among these",
-            setting,
-            varied(problem, [date], [], time=""),
+            question, "later ones", "rows among these", setting + keeping(framing, other), other
         )
     else:
         other = varied(problem, [], [date], time=date, group="")
@@ -98,17 +101,19 @@ def about_groups(framing: Framing) -> Iterator[Doubt]:
     problem = framing.problem
     # Any strong category is a possible group, but a split by time is a hard enough test already.
     possible = [] if problem.time else problem.text
-    names = [name for name, is_likely in framing.groupings if is_likely or name in possible]
-    names = [name for name in names if name not in framing.leaks]
-    for name in names[:2] if problem.group else names[:1]:
+    names = [problem.group] if problem.group and framing.groupings else []
+    for name, is_likely in framing.groupings:
+        if name not in framing.leaks and (name in possible or (is_likely and not problem.group)):
+            names.append(name)
+            break
+    for name in dict.fromkeys(names):
         question = f"Will you predict for new values of '{name}', or for those in this table?"
         if name == problem.group:
-            setting = "group_column=none"
-            if problem.rows[name].nunique() > len(problem.rows) / 2:  # or it would be left out
-                setting += f" keep={','.join([*framing.choices.keep, name])}"
             other = varied(problem, [name], [], group="", categories=[*problem.categories, name])
+            setting = "group_column=none" + keeping(framing, other)
             yield Doubt(question, "new ones", "known ones", setting, other, always_ask=True)
         else:
             returning = [column for column in (problem.time, problem.group) if column]
             other = varied(problem, returning, [name], group=name, time="")
-            yield Doubt(question, "known ones", "new ones", f"group_column={name}", other)
+            setting = f"group_column={name}" + keeping(framing, other)
+            yield Doubt(question, "known ones", "new ones", setting, other)

@@ -33,7 +33,7 @@ class Framing:
         self.notes: list[str] = []
 
         rows = problem.rows[problem.features]
-        distinct = rows[~rows.duplicated()]
+        distinct = rows[~pd.Series(structure.find_copies(rows, pd.Series(problem.y))).duplicated()]
         self.free = [name for name in rows if name not in choices.keep]  # that may be left out
         useless = {name: screening.uselessness(distinct[name]) for name in self.free}
         self.dropped |= {name: reason for name, reason in useless.items() if reason}
@@ -45,6 +45,7 @@ class Framing:
         self.blank_wild_values()
         self.evidence = self.gather_evidence()
         self.leaks = screening.find_leaks(self.evidence)
+        self.suspects = [*self.dropped, *self.leaks]  # that a plain shuffle would leave out
         self.dates = self.find_dates()
         self.groupings = self.find_groupings()
         self.choose_split()
@@ -84,9 +85,9 @@ class Framing:
         """The dates whose order may matter, and whether each is when its rows were recorded."""
         rows, found = self.problem.rows, {}
         dates = [name for name in self.problem.features if rows[name].dtype.kind == "M"]
-        years = [name for name in self.free if structure.could_be_years(rows[name])]
+        numbers = [name for name in self.free if structure.could_be_dates(rows[name])]
         self.evidence.ignored += [name for name in self.leaks if name not in dates]
-        for name in dates + years if self.choices.time is None else []:
+        for name in dates + numbers if self.choices.time is None else []:
             if rows[name].count() >= 0.9 * len(rows) and rows[name].nunique() >= structure.FEWEST:
                 is_clock = structure.is_clock(as_days(rows[[name]])[name])
                 if is_clock or (name in dates and structure.order_matters(self.evidence, name)):
@@ -102,6 +103,8 @@ class Framing:
         """The reader's choice; or else a clock, likely groups, another date, or a shuffle."""
         time, group = self.choices.time or "", self.choices.group or ""
         self.problem = replace(self.problem, time=time, group="" if time else group)
+        if time and group:
+            self.notes.append(f"time_column outranks group_column, so '{group}' splits nothing.")
         if time or group:
             return
         options = [{"time": name} for name, is_clock in self.dates.items() if is_clock]
@@ -122,7 +125,7 @@ class Framing:
 
     def choose_features(self) -> None:
         problem, keep = self.problem, self.choices.keep
-        for role, name in [("group", self.choices.group or problem.group), ("time", problem.time)]:
+        for role, name in [("group", problem.group), ("time", problem.time)]:
             if name and name not in keep:
                 self.dropped[name] = f"it is the {role} column"
         self.leaks = {name: how for name, how in self.leaks.items() if name not in self.dropped}
@@ -152,17 +155,25 @@ class Framing:
 
     def choose_categories(self, train: np.ndarray) -> None:
         """This is a choice between models, so the test rows have no say in it."""
-        problem, categories = self.problem, self.choices.categories
-        if categories is None:
-            rows = self.evidence.X.index.intersection(pd.Index(train))
-            X, y = self.evidence.X.loc[rows, problem.features], self.evidence.y[rows]
-            numbers = [name for name in X if problem.rows[name].dtype.kind == "f"]
-            categories = structure.find_categories(
-                Evidence(X, y, bool(problem.classes), []), numbers
+        problem = self.problem
+        if self.choices.categories is not None:
+            self.problem = replace(problem, categories=self.choices.categories)
+            return
+        rows = self.evidence.X.index.intersection(pd.Index(train))
+        X, y = self.evidence.X.loc[rows, problem.features], self.evidence.y[rows]
+        units = np.unique(problem.units[rows], return_inverse=True)[1]
+        count = units.max() + 1
+        folds = (
+            5 * units // count
+            if problem.time
+            else np.random.default_rng(0).permutation(count)[units] % 5
+        )
+        numbers = [name for name in X if problem.rows[name].dtype.kind == "f"]
+        found = structure.find_categories(Evidence(X, y, bool(problem.classes), []), numbers, folds)
+        if found:
+            self.notes.append(
+                f"The numbers in {listing(found)} predict clearly better as categories, and are "
+                "used as such. To choose yourself, set categories."
             )
-            if categories:
-                self.notes.append(
-                    f"The numbers in {listing(categories)} predict clearly better as categories, "
-                    "and are used as such. To choose yourself, set categories."
-                )
-        self.problem = replace(problem, categories=categories)
+        steps = {name: np.unique(X[name].dropna()) for name, ordered in found.items() if ordered}
+        self.problem = replace(problem, categories=list(found), steps=steps)

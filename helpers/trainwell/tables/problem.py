@@ -23,6 +23,7 @@ class Problem:
     features: list[str]
     copies: np.ndarray  # a number for each row, which its copies share
     categories: list[str] = field(default_factory=list)  # whose numbers are only names
+    steps: dict[str, np.ndarray] = field(default_factory=dict)  # of categories that have an order
     wild: dict[str, list[float]] = field(default_factory=dict)  # values that count as missing
     group: str = ""  # a column's name
     time: str = ""
@@ -32,6 +33,12 @@ class Problem:
         for name in self.features:
             if name in self.wild:
                 X[name] = X[name].mask(X[name].isin(self.wild[name]))
+            if (
+                name in self.steps
+            ):  # a value that training never met counts as the nearest that it did
+                steps = self.steps[name]
+                nearest = steps[np.searchsorted((steps[1:] + steps[:-1]) / 2, X[name])]
+                X[name] = X[name].mask(X[name].notna(), nearest)
             if name in self.categories and X[name].dtype.kind == "f":
                 X[name] = X[name].map("{:.15g}".format, na_action="ignore").astype(object)
             if X[name].dtype.kind == "O":

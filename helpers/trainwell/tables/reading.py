@@ -1,6 +1,7 @@
 """Read a CSV, TSV or xlsx file into a DataFrame, and say how it was read."""
 
 import csv
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from zipfile import BadZipFile
@@ -11,7 +12,7 @@ from python_calamine import CalamineError
 
 from trainwell.tables.headers import find_header
 from trainwell.tables.names import TableError, find_column, find_columns, folded, listing, tidy
-from trainwell.tables.sources import Settings, Sheet, Text
+from trainwell.tables.sources import Settings, Sheet, Text, as_typed
 from trainwell.tables.values import decimal_mark, interpret, plain_spelling
 
 PENGUINS = Path(__file__).parents[1] / "datasets" / "penguins.csv"
@@ -49,7 +50,9 @@ def read_table(path: str | Path, target: str = "", drop: str = "", **settings: s
     return table
 
 
-def read_new_rows(path: str | Path, table: Table, columns: list[str]) -> tuple[Table, pd.DataFrame]:
+def read_new_rows(
+    path: str | Path, table: Table, columns: list[str], categories: Sequence[str] = ()
+) -> tuple[Table, pd.DataFrame]:
     """Rows to predict: the file as it is, and its `columns` read as they were read in `table`."""
     settings = Settings(header_row="none" if table.how["header_row"] == "none" else "")
     new = read_cells(Path(path).expanduser(), columns[0], settings, like=table.how)
@@ -66,18 +69,20 @@ def read_new_rows(path: str | Path, table: Table, columns: list[str]) -> tuple[T
             spelling = {plain_spelling(value): value for value in known.dropna().unique()}
             values = values.map(lambda v, s=spelling: s.get(plain_spelling(v), v), "ignore")
         features[name] = values.astype(known.dtype)
-        new.remarks += filter(None, [remark, strangeness(features[name], known)])
+        new.remarks += filter(
+            None, [remark, strangeness(features[name], known, name in categories)]
+        )
     return new, pd.DataFrame(features)
 
 
-def strangeness(new: pd.Series, known: pd.Series) -> str:
+def strangeness(new: pd.Series, known: pd.Series, is_category: bool) -> str:
     """A remark on new values that are unlike any that the model learned from."""
-    if known.dtype.kind == "O":
+    if is_category or known.dtype.kind == "O":
         strange = ~new.isin(known)
     else:
         span = known.max() - known.min()
         strange = (new < known.min() - span) | (new > known.max() + span)
-    values = new[strange].dropna().unique()
+    values = list(map(as_typed, new[strange].dropna().unique()))
     remark = f"In the new rows, '{known.name}' has {listing(values, 3)}, unlike any earlier value."
     return remark if len(values) else ""
 

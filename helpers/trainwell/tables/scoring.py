@@ -116,7 +116,7 @@ def learning_curve(
     return pd.DataFrame({part: list(values) for part, values in scores.items()}, sizes)
 
 
-def redrawn_together(problem: Problem, test: np.ndarray) -> np.ndarray:
+def units_of(problem: Problem, test: np.ndarray) -> np.ndarray:
     """0, 1, 2, ... for each test row: its own number, its group's, or its stretch of time's."""
     unit = np.unique(problem.units[test], return_inverse=True)[1]
     if problem.time:
@@ -125,11 +125,24 @@ def redrawn_together(problem: Problem, test: np.ndarray) -> np.ndarray:
     return np.asarray(unit)
 
 
+def redraw_together(
+    score: Scorer, test: np.ndarray, y_hat: np.ndarray, repeats: int, seed: int
+) -> list[float]:
+    """A bootstrap that draws whole groups, copies, or stretches of time."""
+    unit, y = units_of(score.problem, test), score.problem.y[test]
+    rng, count, draws = np.random.default_rng(seed), unit.max() + 1, []
+    for _ in range(repeats):
+        times_drawn = np.bincount(rng.integers(count, size=count), minlength=count)
+        rows = np.repeat(np.arange(len(test)), times_drawn[unit])
+        draws.append(score(y[rows], y_hat[rows]))
+    return draws
+
+
 def interval(
     draws: list[float], score: Scorer, test: np.ndarray, test_score: float
 ) -> tuple[float, float] | None:
     """The middle 95% of the redrawn scores, where a bootstrap can be trusted to find it."""
-    if redrawn_together(score.problem, test).max() + 1 < FEWEST_UNITS:
+    if units_of(score.problem, test).max() + 1 < FEWEST_UNITS:
         return None
     ends = [*np.percentile(draws, [2.5, 97.5]), test_score]
     if score.problem.classes:  # rows that are all right show no spread, so add Wilson's interval

@@ -64,9 +64,10 @@ def rank_agreement(column: pd.Series, y: pd.Series) -> float:
     """1 if sorting by the column sorts the target. On a few rows, this sees what bins cannot."""
     if column.dtype.kind == "O" or column.isna().any() or min(column.nunique(), y.nunique()) < 2:
         return 0.0
-    ranks = y.rank().to_numpy()
-    best = np.corrcoef(np.sort(ranks), np.arange(len(y)))[0, 1]
-    return float(abs(np.corrcoef(ranks, column.rank())[0, 1]) / best)
+    x, ranks = column.rank().to_numpy(), y.rank().to_numpy()
+    found = np.corrcoef(ranks, x)[0, 1]
+    perfect = [np.arange(len(y)), np.sort(x if found > 0 else -x)]  # without ties, and with its own
+    return float(abs(found) / np.corrcoef([np.sort(ranks), *perfect])[0, 1:].max())
 
 
 def is_filled_for_one_class(column: pd.Series, y: pd.Series) -> bool:

@@ -49,8 +49,9 @@ def hold_out(problem: Problem, seed: int) -> Split:
     """The row numbers to learn from, and those of the test set: about a fifth, or the latest."""
     rows = np.flatnonzero(problem.units >= 0) if problem.time else np.arange(len(problem.y))
     if len(np.unique(problem.units[rows])) < FEWEST or not (splits := deal(problem, rows, seed)):
-        kind = "different times" if problem.time else "groups or different rows"
-        raise TableError(f"The table has too few {kind} to make a test set and folds from.")
+        column = problem.time or problem.group
+        kind = f"values of '{column}'" if column else "rows"
+        raise TableError(f"A test set and folds need at least {FEWEST} different {kind}.")
     train, test = splits[-1]
     if missing := absent(problem, train):
         raise TableError(

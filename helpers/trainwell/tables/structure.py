@@ -11,6 +11,8 @@ from trainwell.tables.screening import ID_NAME, is_whole
 FEWEST = 6  # groups or times from which a test set and folds can be made
 NOTICEABLE = 0.02  # a share of explained variance
 SUSPECTS = 8  # the columns that get an experiment
+# Years; a workbook's days since 1900; months such as 202401; seconds since 1970.
+DATE_RANGES = [(1700, 2100), (29_000, 55_000), (190_001, 210_012), (9e8, 2.2e9)]
 
 
 class Grouping(NamedTuple):
@@ -18,8 +20,8 @@ class Grouping(NamedTuple):
     is_likely: bool  # that new rows will come from new groups
 
 
-def could_be_years(column: pd.Series) -> bool:
-    return bool(is_whole(column) and column.min() >= 1700 and column.max() <= 2100)
+def could_be_dates(column: pd.Series) -> bool:
+    return is_whole(column) and any(a <= column.min() <= column.max() <= b for a, b in DATE_RANGES)
 
 
 def is_clock(dates: pd.Series) -> bool:
@@ -73,15 +75,19 @@ def find_groupings(evidence: Evidence, names: list[str]) -> list[Grouping]:
     return [Grouping(name, bool(likely)) for likely, _, name in sorted(found, reverse=True)]
 
 
-def find_categories(evidence: Evidence, names: list[str]) -> list[str]:
-    """Of `names`, the whole numbers that predict clearly better as categories."""
+def find_categories(evidence: Evidence, names: list[str], folds: np.ndarray) -> dict[str, bool]:
+    """The whole numbers that predict clearly better as categories, and whether their order counts.
+
+    `folds` gives each row's fold. Or an age would win, by recognizing a patient.
+    """
     names = [n for n in names if is_whole(evidence.X[n]) and evidence.X[n].nunique() > 2]
-    strength, found = evidence.by_value(names), []
+    strength, found = evidence.by_value(names), {}
     for name in strength[strength > NOTICEABLE][: 3 * SUSPECTS].index:
         trial = Experiment(evidence, codes_of(evidence.X[name]))
-        as_category = trial.misses(trial.shuffled, [name], knows_code=True)
-        if clear_gain(trial.misses(trial.shuffled, []), as_category) > NOTICEABLE:
-            found.append(name)
+        as_number = trial.misses(folds[trial.rows], [])
+        as_category = trial.misses(folds[trial.rows], [name], knows_code=True)
+        if clear_gain(as_number, as_category) > NOTICEABLE:
+            found[name] = trial.is_smooth(as_number)
     return found
 
 

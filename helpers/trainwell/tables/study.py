@@ -1,7 +1,7 @@
 """From a table to a study: one honest reading of it, its split, and the other readings' scores."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from trainwell.tables.names import TableError, find_column, find_columns, folded
 from trainwell.tables.problem import Problem
 from trainwell.tables.scoring import Scorer, validation_score
 from trainwell.tables.splitting import Split, hold_out, make_folds
+from trainwell.tables.structure import NOTICEABLE
 from trainwell.tables.target import read_target, usable_rows
 
 
@@ -66,8 +67,10 @@ def study_table(
     framing = Framing(everything, choices)
     train, test = hold_out(framing.problem, seed)
     framing.choose_categories(train)
+    folds = make_folds(framing.problem, train, seed)
+    follow_trend(framing, train, folds)
     problem = framing.problem
-    folds, score = make_folds(problem, train, seed), Scorer(problem, train)
+    score = Scorer(problem, train)
 
     exact = find_exact_columns(framing)
     readings, questions = score_other_readings(framing, train, folds, score, seed)
@@ -118,9 +121,24 @@ def read_choices(
     )
     if target in (*choices.drop, choices.group, choices.time):
         raise TableError(f"'{target}' is the target, so it cannot be dropped or used to split.")
+    if both := [name for name in choices.drop if name in choices.keep]:
+        raise TableError(f"{listing(both)} cannot be in both drop and keep.")
     if choices.time and rows[choices.time].dtype.kind not in "fM":
         raise TableError(f"time_column '{time}' must hold dates or numbers, and it holds text.")
     return choices
+
+
+def follow_trend(framing: Framing, train: np.ndarray, folds: list[Split]) -> None:
+    """The time is a feature too, if the folds show that its trend carries on."""
+    problem, time = framing.problem, framing.problem.time
+    if time in problem.features or framing.evidence.alone.get(time, 0.0) < NOTICEABLE:
+        return
+    dated = replace(problem, features=[*problem.features, time])
+    with_time = validation_score(Scorer(dated, train), folds)
+    if with_time > max(validation_score(Scorer(problem, train), folds), 0.0) + 0.03:
+        framing.problem = dated
+        del framing.dropped[time]
+        framing.notes.append(f"'{time}' is also a feature, since its trend carries on.")
 
 
 def find_exact_columns(framing: Framing) -> list[str]:
@@ -160,10 +178,10 @@ def describe_split(problem: Problem) -> list[str]:
             f"Every split trains on earlier values of '{problem.time}', and checks on later ones."
         )
         if gaps := problem.rows[problem.time].isna().sum():
-            notes.append(f"{gaps:,} rows have no '{problem.time}', and were left out.")
+            notes.append(f"{gaps:,} row(s) have no '{problem.time}', and were left out.")
         return notes
     if problem.group:
         notes.append(f"Rows with the same '{problem.group}' stay on one side of every split.")
     if repeats := len(problem.copies) - len(np.unique(problem.copies)):
-        notes.append(f"{repeats:,} rows repeat another row's features. No split parts them.")
+        notes.append(f"{repeats:,} row(s) repeat another row's features. No split parts them.")
     return notes

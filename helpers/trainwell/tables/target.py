@@ -17,12 +17,14 @@ def usable_rows(rows: pd.DataFrame, target: str, notes: list[str]) -> pd.DataFra
             "means no, fill it in."
         )
     if gaps := rows[target].isna().sum():
-        notes.append(f"{gaps:,} rows have no '{target}', and were left out.")
+        notes.append(f"{gaps:,} row(s) have no '{target}', and were left out.")
         rows = rows[rows[target].notna()]
     for value in wild_values(rows[target]) if rows[target].dtype.kind == "f" else []:
         if set(f"{abs(value):.0f}") == {"9"}:  # as -999 is: a code for "not measured"
             coded = rows[target] == value
-            notes.append(f"{coded.sum():,} rows have {value:.0f} as '{target}', and were left out.")
+            notes.append(
+                f"{coded.sum():,} row(s) had {value:.0f} as '{target}', and were left out."
+            )
             rows = rows[~coded]
     if len(rows) < MIN_ROWS:
         raise TableError(f"Only {len(rows)} rows have a '{target}', and at least {MIN_ROWS} must.")
@@ -38,13 +40,14 @@ def without_summaries(rows: pd.DataFrame, target: str, notes: list[str]) -> pd.D
             # A category may be called Total too, but then its rows are of ordinary size.
             large = sizes[marked].median() > 2 * sizes[~marked].quantile(0.75) + 1
             if marked.sum() == 1 or (marked.mean() < 0.34 and large.any()):
-                notes.append(f"{marked.sum()} rows marked {listing([label])} were left out.")
+                notes.append(f"{marked.sum()} row(s) marked {listing([label])} were left out.")
                 rows = rows[~marked]
     y = rows[target]
     if y.dtype.kind == "f" and y.nunique() > 10:
         for place in (y.index[0], y.index[-1]):
             others = y.drop(place)
-            if y[place] > 3 * others.max() and np.isclose(others.sum(), y[place], rtol=0.01):
+            slack = 0.01 if y[place] > 3 * others.max() else 1e-9  # a small total could be luck
+            if y[place] != 0 and np.isclose(others.sum(), y[place], rtol=slack):
                 notes.append("One row is the total of the others, and was left out.")
                 return rows.drop(place)
     return rows
@@ -63,7 +66,8 @@ def read_target(y: pd.Series, task: str, notes: list[str]) -> tuple[str, pd.Seri
         )
     if y.dtype.kind == "M" or (task == "regression" and not numeric):
         raise TableError(f"'{y.name}' holds values such as '{y[0]}', and regression needs numbers.")
-    regress = task == "regression" or (not task and numeric and len(counts) > (10 if whole else 2))
+    most_classes = 10 if whole and counts.min() >= MIN_CLASS_ROWS else 2  # a count has rare values
+    regress = task == "regression" or (not task and numeric and len(counts) > most_classes)
     if not task:
         other = "classification" if regress else "regression"
         could_be_either = numeric and len(counts) <= MAX_CLASSES

@@ -1,6 +1,8 @@
 """Turn a column of text into the numbers, dates or categories that it spells."""
 
 import re
+from collections.abc import Callable
+from datetime import date, timedelta
 
 import numpy as np
 import pandas as pd
@@ -17,7 +19,17 @@ MONTH, GAP = r"[A-Za-z]{3,9}", r"[-/., ]+"
 DAY = rf"(?:\d{{1,4}}{GAP}(?:\d\d?|{MONTH})|{MONTH}{GAP}\d\d?){GAP}\d{{1,4}}\.?"
 DATE = rf"{DAY}(?:[ T,]+\d\d?:\d\d.*)?|\d{{4}}[-/]\d\d?-?|{MONTH}[- ]\d{{4}}"
 ISO_DATE = r"\d{4}-\d\d-\d\d( [\d:]+)?"
-RESPELLED_DATES = {
+
+
+def start_of_week(week: re.Match[str]) -> str:
+    return str(date(int(week[1]), 1, 1) + timedelta(weeks=int(week[2]) - 1))
+
+
+RESPELLED_DATES: dict[str, str | Callable[[re.Match[str]], str]] = {
+    r"(?i)^Q([1-4])[- ]?(\d{4})$": r"\2Q\1",
+    r"(?i)^(\d{4})[- ]?Q([1-4])$": lambda quarter: f"{quarter[1]}-{3 * int(quarter[2]) - 2}-1",
+    r"^([12]\d{3})-?W([0-5]\d)$": start_of_week,
+    r"^(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)-(\d\d)$": r"1 \1 \2",  # as Excel shows a month
     r" ?\(.\)": "",
     r" ?[년월] ?": "-",
     "일": "",
@@ -67,6 +79,10 @@ def as_numbers(text: pd.Series, decimal: str) -> pd.Series:
     if units.nunique() == 1 and units.count() >= MOSTLY * (text != "0").sum():
         factors = factors.fillna(1.0)
     digits = text.str.replace(UNIT, "", regex=True)
+    if digits[digits.str.fullmatch(number_pattern(decimal))].nunique() > 5:  # not ranges, as <50 is
+        digits = digits.str.replace(
+            r"^[<>≤≥]=? ?", "", regex=True
+        )  # a reading at an instrument's limit
     digits = digits.where(digits.str.fullmatch(number_pattern(decimal)))
     digits = digits.str.replace(rf"[^-+\deE{decimal}]", "", regex=True).str.replace(",", ".")
     return digits.astype(float) * factors
