@@ -107,10 +107,11 @@ def open_lab(folder: Path) -> None:
     # shell, would set the path afresh.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     shell = {} if os.name == "nt" else {"shell_command": [os.environ.get("SHELL") or "sh"]}
+    os.chdir(folder)  # which is where a terminal opens
     with own_kernel():
         LabApp.launch_instance(
             [
-                f"--ServerApp.root_dir={folder.resolve()}",
+                f"--ServerApp.root_dir={Path.cwd()}",
                 "--ServerApp.ip=127.0.0.1",
                 f"--ServerApp.terminado_settings={shell!r}",
                 "--MappingKernelManager.transport_encryption=auto",

@@ -107,7 +107,7 @@ def learning_curve(
         strata = y if problem.classes else np.zeros(len(y))
         pools = [rng.permutation(np.flatnonzero(strata == label)) for label in np.unique(strata)]
         for place, share in enumerate(SHARES):
-            rows = np.concatenate([pool[: max(2, round(share * len(pool)))] for pool in pools])
+            rows = np.concatenate([pool[: max(3, round(share * len(pool)))] for pool in pools])
             model = linear_model(problem, l2, len(rows)).fit(X[rows], y[rows])
             seen[place].append((y[rows], score.answers(model, X[rows])))
             unseen[place].append((problem.y[val], score.answers(model, X_val)))

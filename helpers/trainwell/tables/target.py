@@ -17,7 +17,7 @@ def usable_rows(rows: pd.DataFrame, target: str, notes: list[str]) -> pd.DataFra
             "means no, fill it in."
         )
     if gaps := rows[target].isna().sum():
-        notes.append(f"{gaps:,} row(s) have no '{target}', and were left out.")
+        notes.append(f"Rows with no '{target}' were left out: {gaps:,} of them.")
         rows = rows[rows[target].notna()]
     for value in wild_values(rows[target]) if rows[target].dtype.kind == "f" else []:
         if set(f"{abs(value):.0f}") == {"9"}:  # as -999 is: a code for "not measured"

@@ -29,7 +29,7 @@ RESPELLED_DATES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"(?i)^Q([1-4])[- ]?(\d{4})$": r"\2Q\1",
     r"(?i)^(\d{4})[- ]?Q([1-4])$": lambda quarter: f"{quarter[1]}-{3 * int(quarter[2]) - 2}-1",
     r"^([12]\d{3})-?W([0-5]\d)$": start_of_week,
-    r"^(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)-(\d\d)$": r"1 \1 \2",  # as Excel shows a month
+    r"^(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)-(\d\d)$": r"1 \1 \2",  # Excel's months
     r" ?\(.\)": "",
     r" ?[년월] ?": "-",
     "일": "",
