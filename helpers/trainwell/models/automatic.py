@@ -216,8 +216,10 @@ def go_to_the_bottom(
             break
     arrived = arrived or bool(np.all(np.abs(point.slope) <= NEARLY_FLAT * unit))
 
-    if has_level_valley(X, survey.variance, float(settings.l2), X[survey.norms.argmax()]):
-        rounding, enough = np.append(survey.rounding, 0.0), WORTH_A_STEP * survey.baseline
+    enough, wildest = WORTH_A_STEP * survey.baseline, X[survey.norms.argmax()]
+    may_lead_far = point.slope @ point.slope >= enough * settings.l2  # L2 curves every valley
+    if may_lead_far and has_level_valley(X, survey.variance, float(settings.l2), wildest):
+        rounding = np.append(survey.rounding, 0.0)
         point, arrived = settle(objective, point, rounding, enough, few_wrong, settings.epochs)
     theta = point.theta.reshape(len(fit.w), -1)
     nearly_perfect = point.value < 0.01 * survey.baseline
