@@ -211,3 +211,10 @@ def test_all_that_one_cell_leaves_for_another_is_forgotten_with_its_table():
     borrowed = set().union(*(names(cell, ast.Load) - names(cell, ast.Store) for cell in CELLS[2:]))
     harmless = {"strengths", "l2", "rows"}  # a constant, and two arguments of functions
     assert made & borrowed - set(run_lesson()["LEARNED"].split()) == harmless
+
+
+def test_a_column_may_be_empty_in_a_folds_training_rows():
+    rows = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 3)), columns=["x", "late", "y"])
+    rows = rows.assign(late=rows.late[170:], y=rows.x + rows.y / 4)
+    rows.assign(day=pd.date_range("2020-01-01", periods=200)).to_csv("t.csv", index=False)
+    assert run_lesson(data_path="t.csv", target="y")["reference_score"] > 0.7

@@ -152,6 +152,7 @@ def test_the_task(rows, y, task, expected):
         (lambda t: t.assign(y=text("ab" * 100)), {"task": "regression"}, "needs numbers"),
         (lambda t: t.assign(b=1.0), {"group_column": "b"}, "6 different values of 'b'"),
         (lambda t: t, {"drop": "a", "keep": "a"}, "both drop and keep"),
+        (lambda t: t, {"drop": "a", "time_column": "a"}, "take it out of drop"),
         (lambda t: t.assign(b=text("ab" * 100)), {"time_column": "b"}, "dates or numbers"),
     ],
 )

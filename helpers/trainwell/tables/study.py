@@ -123,6 +123,8 @@ def read_choices(
         raise TableError(f"'{target}' is the target, so it cannot be dropped or used to split.")
     if both := [name for name in choices.drop if name in choices.keep]:
         raise TableError(f"{listing(both)} cannot be in both drop and keep.")
+    if choices.time in choices.drop:
+        raise TableError(f"'{choices.time}' is the time column, so take it out of drop.")
     if choices.time and rows[choices.time].dtype.kind not in "fM":
         raise TableError(f"time_column '{time}' must hold dates or numbers, and it holds text.")
     return choices
