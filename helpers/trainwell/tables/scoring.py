@@ -12,6 +12,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import log_loss, mean_squared_error, r2_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from threadpoolctl import threadpool_limits
 
 from trainwell.models.versions import logistic_strength
 from trainwell.tables.problem import Problem
@@ -62,7 +63,10 @@ class Scorer:
         """The validation score of a pipeline, fitted afresh in each fold."""
         X, y = self.problem.X, self.problem.y
         fits = ((clone(model).fit(X.iloc[fit], y[fit]), val) for fit, val in folds)
-        return self.pooled((y[val], self.answers(fitted, X.iloc[val])) for fitted, val in fits)
+        # Boosting's threads meet after every tiny step. If another program holds a core, each
+        # meeting waits for it, and a small table can take a hundred times as long.
+        with threadpool_limits(1 if X.size < 500_000 else None, user_api="openmp"):
+            return self.pooled((y[val], self.answers(fitted, X.iloc[val])) for fitted, val in fits)
 
 
 def linear_model(problem: Problem, l2: float, n_rows: int) -> Any:
