@@ -173,3 +173,12 @@ def test_a_new_value_of_an_ordered_category_is_its_nearest():
     rows = pd.DataFrame({"heat": heat, "y": (heat - 15) ** 2 / 30 + rng.normal(size=900)})
     new = pd.DataFrame({"heat": [33.2, 40, np.nan]})
     assert study_table(rows, "y").problem.features_of(new).heat.tolist() == ["33", "34", "missing"]
+
+
+def test_a_reading_that_cannot_be_split_is_still_asked_about():
+    rng, day = np.random.default_rng(0), np.arange(240)
+    y = (day > 200) & (day % 2 == 0)  # a class that only the latest rows have
+    rows = pd.DataFrame({"q": days(day), "x": rng.normal(size=240), "y": y * 1.0})
+    study = study_table(rows, "y")
+    (asked,) = [text for text in study.warnings if "later values of 'q'" in text]
+    assert asked.endswith("the rows are too few to give a score.")

@@ -55,13 +55,13 @@ class Workspace:
             self.record[name] = newest
             self.save({})
             return "kept", name
-        if self.is_untouched(name):
+        if found in self.written_as(name):
             self.write(name, notebook)
             return "updated", name
         if newest in self.record.values():  # it was put beside before, if only to be deleted
             return "kept", name
         names = (other.as_posix() for other in numbered(Path(name).with_stem(f"{path.stem}-new")))
-        beside = next(n for n in names if not (self.folder / n).exists() or self.is_untouched(n))
+        beside = next(filter(self.is_free, names))
         self.write(beside, notebook)
         return "beside", beside
 
@@ -69,11 +69,15 @@ class Workspace:
         notebook = read_if_notebook(self.folder / name)
         return None if notebook is None else fingerprint(notebook)
 
-    def is_untouched(self, name: str) -> bool:
-        """Whether it is as we wrote it. A learner may have renamed a new version to this."""
+    def written_as(self, name: str) -> list[str]:
+        """The fingerprints of an untouched copy. A learner may have renamed a new one to this."""
         stem = name.removesuffix(".ipynb")
-        written = [found for other, found in self.record.items() if other.startswith(stem)]
-        return (self.fingerprint_of(name) or "unreadable") in written
+        return [found for other, found in self.record.items() if other.startswith(stem) and found]
+
+    def is_free(self, name: str) -> bool:
+        return not (self.folder / name).exists() or self.fingerprint_of(name) in self.written_as(
+            name
+        )
 
     def write(self, name: str, notebook: nbformat.NotebookNode) -> None:
         contents: dict[str, str | bytes] = {}

@@ -135,7 +135,7 @@ def what_to_try(outcome: Outcome) -> Iterator[str]:
     if outcome.reference_score > max(validation, outcome.chance) + 0.02:
         yield f"{boosting}, so a more flexible model would help."
     else:
-        yield f"{boosting}, so a more flexible model would not help."
+        yield f"{boosting}, so nothing here calls for a more flexible model."
     gain = validation - outcome.curve["validation"].iloc[-2]
     yield f"The last doubling of the rows changed the validation score by {gain:+z.2f}."
 

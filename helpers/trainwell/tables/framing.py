@@ -1,5 +1,6 @@
 """Decide by the evidence how to take a table."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from trainwell.tables.evidence import Evidence
 from trainwell.tables.names import TableError, listing
 from trainwell.tables.problem import Problem, as_days
 from trainwell.tables.splitting import can_be_split
+
+CLEARLY = 0.03  # by how much two validation scores must differ
 
 
 class Choices(NamedTuple):
@@ -71,9 +74,7 @@ class Framing:
     def gather_evidence(self) -> Evidence:
         """On one row of each set of copies, since a copy would predict its twin."""
         problem, y = self.problem, pd.Series(self.problem.y)
-        X = as_days(problem.rows[problem.features])
-        for name, values in problem.wild.items():
-            X[name] = X[name].mask(X[name].isin(values))
+        X = problem.tamed(problem.rows)
         copies = structure.find_copies(
             X.drop(columns=[*self.dropped, *self.serials], errors="ignore"), y
         )
@@ -177,3 +178,23 @@ class Framing:
             )
         steps = {name: np.unique(X[name].dropna()) for name, ordered in found.items() if ordered}
         self.problem = replace(problem, categories=list(found), steps=steps)
+
+    def follow_trend(self, validate: Callable[[Problem], float]) -> None:
+        """The time is a feature too, if the folds show that its trend carries on."""
+        problem, time = self.problem, self.problem.time
+        if time in problem.features or self.evidence.alone.get(time, 0.0) < structure.NOTICEABLE:
+            return
+        dated = replace(problem, features=[*problem.features, time])
+        if validate(dated) > max(validate(problem), 0.0) + CLEARLY:
+            self.problem = dated
+            del self.dropped[time]
+            self.notes.append(f"'{time}' is also a feature, since its trend carries on.")
+
+    def exact_columns(self) -> list[str]:
+        """The features from which the target can be calculated, unless the reader kept them."""
+        problem, X = self.problem, self.evidence.X.iloc[self.evidence.sample]
+        y = problem.rows[problem.target][X.index]
+        if y.dtype.kind != "f":
+            return []
+        exact = screening.exact_formula(X[problem.features].select_dtypes("number"), y)
+        return [] if set(exact) <= set(self.choices.keep) else exact

@@ -13,7 +13,7 @@ def as_days(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(**{name: days[name] for name in days})
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Problem:
     rows: pd.DataFrame
     target: str
@@ -28,14 +28,17 @@ class Problem:
     group: str = ""  # a column's name
     time: str = ""
 
-    def features_of(self, rows: pd.DataFrame) -> pd.DataFrame:
+    def tamed(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """The feature columns as numbers and text, with gaps for their wild values."""
         X = as_days(rows[self.features])
+        for name in self.wild.keys() & set(X):
+            X[name] = X[name].mask(X[name].isin(self.wild[name]))
+        return X
+
+    def features_of(self, rows: pd.DataFrame) -> pd.DataFrame:
+        X = self.tamed(rows)
         for name in self.features:
-            if name in self.wild:
-                X[name] = X[name].mask(X[name].isin(self.wild[name]))
-            if (
-                name in self.steps
-            ):  # a value that training never met counts as the nearest that it did
+            if name in self.steps:  # a value that training never met counts as the nearest
                 steps = self.steps[name]
                 nearest = steps[np.searchsorted((steps[1:] + steps[:-1]) / 2, X[name])]
                 X[name] = X[name].mask(X[name].notna(), nearest)

@@ -1,6 +1,6 @@
 """Cross-validate a reading of the table, and say how far a test score can be trusted."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -69,15 +69,15 @@ class Scorer:
             return self.pooled((y[val], self.answers(fitted, X.iloc[val])) for fitted, val in fits)
 
 
-def linear_model(problem: Problem, l2: float, n_rows: int) -> Any:
-    if problem.classes:
-        return LogisticRegression(**logistic_strength(n_rows * l2), max_iter=2000)
-    return Ridge(alpha=n_rows * l2 / 2)
-
-
 def validation_score(score: Scorer, folds: list[Split]) -> float:
-    """What lesson 12's own cells would find for this reading."""
+    """What lesson 12's own cells would find. The questions at its top cannot wait for them."""
     problem = score.problem
+
+    def linear_model(l2: float, n: int) -> Any:
+        if problem.classes:
+            return LogisticRegression(**logistic_strength(n * l2), max_iter=2000)
+        return Ridge(alpha=n * l2 / 2)
+
     scale = make_pipeline(
         SimpleImputer(add_indicator=True, keep_empty_features=True), StandardScaler()
     )
@@ -89,30 +89,35 @@ def validation_score(score: Scorer, folds: list[Split]) -> float:
     losses, answers = np.zeros(len(STRENGTHS)), []
     for fit, val in folds:
         X_fit, X_val = prepare.fit_transform(X.iloc[fit]), prepare.transform(X.iloc[val])
-        models = [linear_model(problem, l2, len(fit)).fit(X_fit, y[fit]) for l2 in STRENGTHS]
+        models = [linear_model(l2, len(fit)).fit(X_fit, y[fit]) for l2 in STRENGTHS]
         losses += [score.loss(model, X_val, y[val]) for model in models]
         answers.append([(y[val], score.answers(model, X_val)) for model in models])
     return score.pooled(fold[losses.argmin()] for fold in answers)
 
 
 def learning_curve(
-    prepare: ColumnTransformer, l2: float, score: Scorer, folds: list[Split], seed: int
+    prepare: ColumnTransformer,
+    model_for: Callable[[int], Any],
+    score: Scorer,
+    folds: list[Split],
+    seed: int,
 ) -> pd.DataFrame:
-    """The training and validation scores, for growing shares of each fold's training rows."""
+    """The training and validation scores, for growing shares of each fold's training rows.
+
+    `model_for(n)` gives the model to fit to n rows.
+    """
     problem, rng = score.problem, np.random.default_rng(seed)
     seen: list[list[Any]] = [[] for _ in SHARES]
     unseen: list[list[Any]] = [[] for _ in SHARES]
     for fit, val in folds:
         prepare, y = clone(prepare), problem.y[fit]
-        X, X_val = (
-            prepare.fit_transform(problem.X.iloc[fit]),
-            prepare.transform(problem.X.iloc[val]),
-        )
+        X = prepare.fit_transform(problem.X.iloc[fit])
+        X_val = prepare.transform(problem.X.iloc[val])
         strata = y if problem.classes else np.zeros(len(y))
         pools = [rng.permutation(np.flatnonzero(strata == label)) for label in np.unique(strata)]
         for place, share in enumerate(SHARES):
             rows = np.concatenate([pool[: max(3, round(share * len(pool)))] for pool in pools])
-            model = linear_model(problem, l2, len(rows)).fit(X[rows], y[rows])
+            model = model_for(len(rows)).fit(X[rows], y[rows])
             seen[place].append((y[rows], score.answers(model, X[rows])))
             unseen[place].append((problem.y[val], score.answers(model, X_val)))
     sizes = np.multiply(SHARES, np.mean([len(fit) for fit, _ in folds])).round().astype(int)

@@ -1,27 +1,18 @@
 """From a table to a study: one honest reading of it, its split, and the other readings' scores."""
 
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from trainwell.tables import screening
-from trainwell.tables.doubts import describe_leaks, find_doubts
+from trainwell.tables.doubts import Reading, describe_leaks, score_other_readings
 from trainwell.tables.framing import Choices, Framing
 from trainwell.tables.names import TableError, find_column, find_columns, folded, listing
 from trainwell.tables.problem import Problem
 from trainwell.tables.scoring import Scorer, validation_score
 from trainwell.tables.splitting import Split, hold_out, make_folds
-from trainwell.tables.structure import NOTICEABLE
 from trainwell.tables.target import read_target, usable_rows
-
-
-class Reading(NamedTuple):
-    question: str
-    setting: str
-    validation_score: float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,13 +58,16 @@ def study_table(
     framing = Framing(everything, choices)
     train, test = hold_out(framing.problem, seed)
     framing.choose_categories(train)
-    folds = make_folds(framing.problem, train, seed)
-    follow_trend(framing, train, folds)
-    problem = framing.problem
-    score = Scorer(problem, train)
 
-    exact = find_exact_columns(framing)
-    readings, questions = score_other_readings(framing, train, folds, score, seed)
+    @cache
+    def validate(reading: Problem) -> float:
+        """On the headline's training rows, so that no reading meets a test row."""
+        return validation_score(Scorer(reading, train), make_folds(reading, train, seed))
+
+    framing.follow_trend(validate)
+    problem, exact = framing.problem, framing.exact_columns()
+    folds = make_folds(problem, train, seed)
+    readings, questions = score_other_readings(framing, validate)
     warnings = [*questions, *framing.warnings]
     if kept := [name for name in framing.leaks if name in problem.features]:
         warnings.insert(
@@ -91,7 +85,7 @@ def study_table(
         train=train,
         test=test,
         folds=folds,
-        score=score,
+        score=Scorer(problem, train),
         dropped=framing.dropped,
         exact_columns=exact,
         other_readings=readings,
@@ -128,49 +122,6 @@ def read_choices(
     if choices.time and rows[choices.time].dtype.kind not in "fM":
         raise TableError(f"time_column '{time}' must hold dates or numbers, and it holds text.")
     return choices
-
-
-def follow_trend(framing: Framing, train: np.ndarray, folds: list[Split]) -> None:
-    """The time is a feature too, if the folds show that its trend carries on."""
-    problem, time = framing.problem, framing.problem.time
-    if time in problem.features or framing.evidence.alone.get(time, 0.0) < NOTICEABLE:
-        return
-    dated = replace(problem, features=[*problem.features, time])
-    with_time = validation_score(Scorer(dated, train), folds)
-    if with_time > max(validation_score(Scorer(problem, train), folds), 0.0) + 0.03:
-        framing.problem = dated
-        del framing.dropped[time]
-        framing.notes.append(f"'{time}' is also a feature, since its trend carries on.")
-
-
-def find_exact_columns(framing: Framing) -> list[str]:
-    problem, X = framing.problem, framing.evidence.X.iloc[framing.evidence.sample]
-    y = problem.rows[problem.target][X.index]
-    if y.dtype.kind != "f":
-        return []
-    exact = screening.exact_formula(X[problem.features].select_dtypes("number"), y)
-    return [] if set(exact) <= set(framing.choices.keep) else exact
-
-
-def score_other_readings(
-    framing: Framing, train: np.ndarray, folds: list[Split], score: Scorer, seed: int
-) -> tuple[list[Reading], list[str]]:
-    """Each is cross-validated on the headline's training rows, and never meets a test row."""
-    readings, sentences = [], []
-    doubts = [doubt for doubt in find_doubts(framing) if doubt.problem.features]
-    headline = validation_score(score, folds) if doubts else np.nan
-    for doubt in doubts:
-        with suppress(TableError):  # the rows are too few for that reading
-            its_folds = make_folds(doubt.problem, train, seed)
-            other = validation_score(Scorer(doubt.problem, train), its_folds)
-            if doubt.always_ask or abs(other - headline) > 0.03:
-                readings.append(Reading(doubt.question, doubt.setting, other))
-                sentences.append(
-                    f"{doubt.question} The report assumes {doubt.assumed}, with a validation score "
-                    f"of {headline:z.2f}. For {doubt.otherwise}, it is {other:z.2f}: set "
-                    f"{doubt.setting}."
-                )
-    return readings, sentences
 
 
 def describe_split(problem: Problem) -> list[str]:

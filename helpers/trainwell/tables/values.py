@@ -79,10 +79,9 @@ def as_numbers(text: pd.Series, decimal: str) -> pd.Series:
     if units.nunique() == 1 and units.count() >= MOSTLY * (text != "0").sum():
         factors = factors.fillna(1.0)
     digits = text.str.replace(UNIT, "", regex=True)
-    if digits[digits.str.fullmatch(number_pattern(decimal))].nunique() > 5:  # not ranges, as <50 is
-        digits = digits.str.replace(
-            r"^[<>≤≥]=? ?", "", regex=True
-        )  # a reading at an instrument's limit
+    # Among many measurements, <0.5 is a reading at an instrument's limit. Among few, it is a range.
+    if digits[digits.str.fullmatch(number_pattern(decimal))].nunique() > 5:
+        digits = digits.str.replace(r"^[<>≤≥]=? ?", "", regex=True)
     digits = digits.where(digits.str.fullmatch(number_pattern(decimal)))
     digits = digits.str.replace(rf"[^-+\deE{decimal}]", "", regex=True).str.replace(",", ".")
     return digits.astype(float) * factors
