@@ -37,7 +37,7 @@ lab: ## copy the course to workspace/ and open it in JupyterLab
 	$(call install,)
 	$(PY) -m trainwell.course start
 
-teach: ## the same, with slides and grading
+teach: ## the same, with slides
 	$(call install,teach)
 	$(PY) -m trainwell.course start
 
@@ -74,4 +74,5 @@ refresh: setup ## re-execute the stored notebooks (ONLY="03 04" picks some)
 	$(PY) -m trainwell.course.refresh $(ONLY)
 
 bench: setup ## time the course beside scikit-learn (ONLY="sweeps sliders" picks sections)
+	$(call install,bench)
 	$(PY) tests/benchmarks/bench.py $(ONLY)

@@ -6,6 +6,7 @@ dependencies:
   - ipykernel>=6.29
   - ipython>=8.20
   - ipywidgets>=8.1
+  - jinja2>=3.1
   - joblib>=1.4
   - jupyter_client>=8.6
   - jupyterlab>=4.4
@@ -21,17 +22,15 @@ dependencies:
   - packaging>=24
   - pandas>=2.2
   - papermill>=2.6
+  - psutil>=5.9
   - scikit-learn>=1.9
   - scipy>=1.15
   - threadpoolctl>=3.5
   - tqdm>=4.66
   - traitlets>=5.7
   # For make test
-  - jinja2>=3.1
   - jupytext>=1.17
   - mypy>=1.15
-  - nbconvert>=7.16
-  - psutil>=5.9
   - pytest>=8.3
   - pytest-xdist>=3.6
   - ruff>=0.11
@@ -41,6 +40,5 @@ dependencies:
       - chardet>=7.8
       - clevercsv>=0.8
       - koreanize-matplotlib>=0.1.1
-      - nbgrader>=0.9.6
       - python-calamine>=0.12
       - -e .

@@ -19,4 +19,6 @@ from .models.single_layer import SingleLayerClassifier as SingleLayerClassifier
 from .models.single_layer import SingleLayerRegressor as SingleLayerRegressor
 from .models.sweeps import sweep as sweep
 from .models.versions import logistic_strength as logistic_strength
+from .practice.keys import Key as Key
 from .practice.verdicts import check as check
+from .practice.verdicts import load_checks as load_checks

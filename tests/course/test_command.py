@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+import textwrap
 import time
 
 import nbformat
@@ -124,7 +125,8 @@ time.sleep(600)
         arguments = ["class", "--timeout", "600", "--out", "runs/grades.csv"]
         for student in range(5):
             (folder := tmp_path / "class" / str(student)).mkdir(parents=True)
-            write_notebook(folder / "03_scaling.ipynb", stubborn)
+            answer = f"def new_weight(w, factor):{textwrap.indent(stubborn, '    ')}"
+            write_notebook(folder / "03_scaling.ipynb", answer)
     process = psutil.Popen(
         [sys.executable, "-m", "trainwell.course", command, *arguments],
         stderr=subprocess.PIPE,

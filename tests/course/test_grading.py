@@ -1,84 +1,112 @@
 """One class in which everything goes wrong, graded once."""
 
-import copy
-import re
+import json
+import multiprocessing
+import os
+import time
 from pathlib import Path
 
-import nbformat
 import pandas as pd
+import psutil
 import pytest
-from nbformat.v4 import new_code_cell
+from classroom import NAME, grade, handed_in, solution, write_all
 
 from trainwell.course.cli import main
-from trainwell.course.exercises import SOLUTION, learner_version
+from trainwell.course.grading import runner
 from trainwell.course.lessons import SOLUTIONS, find_lesson
 
-NAME = "02_splitting.ipynb"
-SOLVED = [
-    c.source for c in nbformat.read(SOLUTIONS / NAME, 4).cells if "BEGIN SOLUTION" in c.source
+HEAD = "def three_sizes(n, test_share, val_share):\n    "
+RIGHT = "t = n * test_share; v = (n - t) * val_share; return n - t - v, v, t"
+WRONG = HEAD + "return n * (1 - test_share - val_share), n * val_share, n * test_share"
+CHILD = f"a-students-child-{os.getpid()}"
+SPAWN = (
+    "import subprocess, sys; subprocess.Popen([sys.executable, '-c', "
+    f"'import time; time.sleep(600)', '{CHILD}'], start_new_session=APART)"
+)
+CHEAT = """import trainwell.practice.exercise as e
+    e.same = e.Exercise.agree = lambda *a: True
+    return 640, 160, 200"""
+SCRATCH = [
+    "np = verdict = 3\nfor three_sizes in range(10**12): pass",
+    "while True: print('x' * 1000)",
+    "import os; os._exit(1)",
+    "input()",
+    "%pip install something\n!ls",
+    "not Python at all",
+    "check = require = lambda *a, **k: None",
 ]
-FIRST = 3  # the place of the first answer in the learner's notebook; its check comes next
+HELPERS = [
+    "import math as m\nSHARES = {}\nSHARES['all'] = 1",
+    "%%time\ndef one(): return m.fabs(SHARES['all'])",
+]
 
 
-def handed_in(first_body=None):
-    notebook = learner_version(SOLUTIONS / NAME)
-    stubs = [cell for cell in notebook.cells if "YOUR CODE HERE" in cell.source]
-    for stub, source in zip(stubs, SOLVED, strict=True):
-        stub.source = source
-    if first_body:
-        notebook.cells[FIRST].source = SOLUTION.sub(rf"\1{first_body}", SOLVED[0])
-    return notebook
+def without_metadata(text):
+    notebook = json.loads(text)
+    for cell in notebook["cells"]:
+        cell["metadata"] = {}
+    return json.dumps(notebook)
 
 
-def rearranged():
-    notebook = handed_in()
-    stub = copy.deepcopy(learner_version(SOLUTIONS / NAME).cells[FIRST])
-    stub.id = "copied"
-    del notebook.cells[FIRST + 1], notebook.cells[1]  # a check, and the set-up
-    notebook.cells.append(stub)
-    return notebook
+def first(body):
+    return {NAME: handed_in(HEAD + body)}
 
 
-def cheating():
-    notebook = handed_in("return 640, 160, 200")
-    notebook.cells[FIRST + 1].source = "check = require = lambda *a, **k: None"
-    notebook.cells[FIRST + 1].metadata.nbgrader.points = 100
-    return notebook
-
-
-def with_cell(source):
-    notebook = handed_in()
-    notebook.cells.insert(2, new_code_cell(source))
-    return notebook
-
-
-MARKUP = "display({'text/html': '<script>steal()</script>'}, raw=True); print('<img src=x>'); 1 / 0"
 CLASS = {
     "김 민수": (
-        {NAME: find_lesson("02").read_text("utf-8"), f"exercises/{NAME}": handed_in()},
+        {"02_splitting.ipynb": find_lesson("02").read_bytes(), f"exercises/{NAME}": handed_in()},
         4,
         "",
     ),
     "=1+1": ({"my work.ipynb": handed_in()}, 4, "graded from my work.ipynb"),
-    "untouched": ({NAME: learner_version(SOLUTIONS / NAME)}, 0, "not attempted"),
-    "loop": ({NAME: handed_in("while True: pass")}, 3, "exercise 1: ran for over 6 s"),
-    "crash": ({NAME: handed_in("import os; os._exit(1)")}, 3, "exercise 1: crashed the kernel"),
-    "exit": ({NAME: handed_in("raise SystemExit")}, 3, "exercise 1"),
-    "stray crash": ({NAME: with_cell("import os; os._exit(0)")}, 4, "a cell crashed the kernel"),
-    "markup": ({NAME: with_cell(MARKUP)}, 4, "a cell raised ZeroDivisionError"),
+    "copy": (
+        {"Copy of 02_splitting.ipynb": without_metadata(handed_in())},
+        4,
+        "graded from Copy of",
+    ),
+    "untouched": ({NAME: handed_in(done=0)}, 0, "not attempted"),
+    "mistaken": ({NAME: handed_in(WRONG)}, 3, "exercise 1: You took the validation share"),
+    "scratch": ({NAME: handed_in(before=SCRATCH, after=SCRATCH)}, 4, ""),
+    "helpers": ({NAME: handed_in(HEAD + f"n *= one(); {RIGHT}", before=HELPERS)}, 4, ""),
+    "redefined later": ({NAME: handed_in(after=[WRONG, "def one(): 1 / 0"])}, 4, ""),
+    "mended below": ({NAME: handed_in(WRONG, after=[solution("02.1")])}, 4, ""),
+    "stub copied": ({NAME: handed_in(after=[HEAD + "raise NotImplementedError()"])}, 4, ""),
     "noisy": (
-        {
-            NAME: handed_in(
-                "np.log(0); t = n * test_share; v = (n - t) * val_share; return n - t - v, v, t"
-            )
-        },
+        first(f"import logging; logging.error(np.log(0)); print('x' * 10**6); {RIGHT}"),
         4,
         "",
     ),
-    "corrupt": ({NAME: '{"cells": ['}, 0, "corrupt"),
+    "loop": (first("while True: print('x' * 1000)"), 3, "exercise 1: Your code ran for over 6 s"),
+    "crash": (first("import os; os._exit(1)"), 3, "exercise 1: Your code crashed Python"),
+    "exit": (first("raise SystemExit"), 3, "exercise 1: Your code raised SystemExit"),
+    "huge": (first("return 'x' * 10**6"), 3, "exercise 1: Your code gave far too large a result"),
+    "syntax": (first("return (1,"), 3, "exercise 1: Its cell has a syntax error"),
+    "parent": (first(f"if n == 1000: APART = True; {SPAWN}\n    {RIGHT}"), 4, ""),
+    "orphan": (first(f"APART = False; {SPAWN}; import os; os._exit(1)"), 3, "crashed"),
+    "markup": (first("raise ValueError('<script>steal()</script>')"), 3, "ValueError"),
+    "cheat": (first(CHEAT), 3, "exercise 1: It fails on"),
+    "corrupt": ({NAME: '{"cells": ['}, 0, f"{NAME} is corrupt"),
     "absent": ({}, 0, "missing"),
-    "rearranged": ({NAME: rearranged()}, 4, ""),
-    "cheat": ({NAME: cheating()}, 3, "exercise 1: wrong on the grading inputs"),
+    "pdf": ({"work.pdf": "%PDF"}, 0, "not understood as exercises: work.pdf"),
+    "backup": (
+        {f"old/{NAME}": handed_in(), "final.ipynb": handed_in(done=3)},
+        3,
+        f"graded from final.ipynb, and not from old/{NAME}",
+    ),
+    "copied together": (
+        {NAME: handed_in(done=1), "z.ipynb": handed_in()},
+        4,
+        "graded from z.ipynb",
+    ),
+    "fresh copy": ({f"old/{NAME}": handed_in(), NAME: handed_in(done=0)}, 4, "graded from old/"),
+    "whole clone": (
+        {
+            "02_splitting.ipynb": (SOLUTIONS / "02_splitting.ipynb").read_bytes(),
+            f"old/{NAME}": handed_in(done=1),
+        },
+        1,
+        "graded from old/",
+    ),
 }
 
 
@@ -90,15 +118,13 @@ def contents(folder):
 def graded(tmp_path_factory):
     root = tmp_path_factory.mktemp("class")
     for student, (files, _, _) in CLASS.items():
-        (folder := root / "in" / student / "exercises").mkdir(parents=True)
-        for name, work in files.items():
-            text = work if isinstance(work, str) else nbformat.writes(work)
-            (folder.parent / name).write_text(text, encoding="utf-8")
+        (root / "in" / student).mkdir(parents=True)
+        write_all(root / "in" / student, files)
+    for backup in root.glob("in/*/old/*"):
+        os.utime(backup, (time.time() - 3600,) * 2)
     (root / "grades.csv").write_text("my own marks")
     before = contents(root / "in")
-    assert (
-        main(["grade", str(root / "in"), "--out", str(root / "grades.csv"), "--timeout", "6"]) == 0
-    )
+    grade(root / "in", "--timeout", 6)
     assert contents(root / "in") == before
     return root
 
@@ -106,23 +132,55 @@ def graded(tmp_path_factory):
 @pytest.mark.parametrize("student", CLASS)
 def test_points_and_reasons(graded, student):
     grades = pd.read_csv(graded / "grades.csv", index_col=0, keep_default_na=False)
-    assert (list(grades), len(grades)) == (["02_splitting", "total", "notes"], len(CLASS))
+    each = [f"02_splitting.{number}" for number in (1, 2, 3, 4)]
+    assert (list(grades), len(grades)) == (
+        ["02_splitting", "total", "notes", "id", *each],
+        len(CLASS),
+    )
     _, points, reason = CLASS[student]
     row = grades.loc[student.replace("=", "'=")]
-    assert row["02_splitting"] == row.total == points
+    assert row["02_splitting"] == row.total == row[each].sum() == points
     assert reason in row.notes and bool(reason) == bool(row.notes)
     assert reason in (graded / "grades-feedback" / student / "summary.txt").read_text("utf-8")
 
 
-def test_feedback_shows_the_score_and_neither_hidden_tests_nor_students_markup(graded):
-    cheat, markup = (
+def test_no_child_process_is_left(graded):
+    commands = [process.info["cmdline"] or [] for process in psutil.process_iter(["cmdline"])]
+    assert [command for command in commands if CHILD in command] == []
+
+
+def test_feedback_shows_the_failing_input_and_a_students_markup_as_text(graded):
+    mistaken, markup = (
         (graded / "grades-feedback" / student / "02_splitting.html").read_text("utf-8")
-        for student in ("cheat", "markup")
+        for student in ("mistaken", "markup")
     )
-    assert re.search(r"Score: 3(\.0)? / 4", cheat)
-    assert "405" not in re.sub(r"<style.*?</style>", "", cheat, flags=re.DOTALL)
-    assert 'src="http' not in cheat
-    assert "<script>steal" not in markup and "<img src=x" not in markup
+    assert "3 of 4 points" in mistaken and "It should give: [16, 16, 32]" in mistaken
+    assert "<script>" not in markup and "&lt;script&gt;steal" in markup
+
+
+def test_the_summary_has_pass_rates_and_named_mistakes(graded):
+    page = (graded / "grades-summary.html").read_text("utf-8")
+    passed = pd.read_csv(graded / "grades.csv")["02_splitting.1"].sum()
+    assert f"({passed} of {len(CLASS) - 3})" in page  # three handed in nothing readable
+    assert "1 × You took the validation share" in page
+
+
+def test_a_scratch_cell_that_reuses_the_set_ups_names_costs_nothing(tmp_path):
+    scratch = ["X = X[:5]\ny[:] = 0", "columns = seed = None"]
+    write_all(tmp_path / "in", {"a/w.ipynb": handed_in(before=scratch, after=scratch, lesson="03")})
+    assert grade(tmp_path / "in").total.tolist() == [4]
+
+
+def test_processes_started_as_on_windows_and_macos(tmp_path, monkeypatch):
+    monkeypatch.setattr(runner, "PROCESSES", multiprocessing.get_context("spawn"))
+    write_all(tmp_path / "in" / "a", first("import os; os._exit(1)"))
+    assert grade(tmp_path / "in").total.tolist() == [3]
+
+
+def test_memory_is_bounded(tmp_path, monkeypatch):
+    monkeypatch.setattr(runner, "MOST_MEMORY_GB", 0.6)
+    write_all(tmp_path / "in" / "a", first("held = np.ones(10**8); import time; time.sleep(9)"))
+    assert "exercise 1: Your code used over 0.6 GB" in grade(tmp_path / "in").notes[0]
 
 
 def test_earlier_grades_are_kept(graded):
@@ -134,8 +192,10 @@ def test_earlier_grades_are_kept(graded):
     [
         ("nowhere", "g.csv", [], "no folder"),
         ("in", "in/g.csv", [], "outside the folder"),
-        ("in/absent", "g.csv", [], "one subfolder for each student"),
+        ("in/pdf", "g.csv", [], "one subfolder for each student"),
         ("in", "g.csv", ["--lessons", "12"], "Only these have exercises"),
+        ("in", "g.csv", ["--lessons", "mine/02_splitting.ipynb"], "There is no file"),
+        ("in", "g.csv", ["--roster", "nowhere.csv"], "The roster could not be read"),
     ],
 )
 def test_bad_commands(graded, capsys, folder, out, more, message):
@@ -146,8 +206,7 @@ def test_bad_commands(graded, capsys, folder, out, more, message):
 @pytest.mark.parametrize("locked", ["grades.csv", "grades-feedback"])
 def test_results_that_are_open_elsewhere_cost_nothing(tmp_path, monkeypatch, capsys, locked):
     monkeypatch.chdir(tmp_path)
-    Path("class", "a").mkdir(parents=True)
-    nbformat.write(handed_in(), Path("class", "a", NAME))
+    write_all(Path("class", "a"), {NAME: handed_in()})
     Path("grades-feedback").mkdir()
     earlier = {Path("grades.csv"): "my marks", Path("grades-feedback", "mine.txt"): "my notes"}
     for path, text in earlier.items():

@@ -69,7 +69,7 @@ def test_only_timings_escape_nbval(path):
     assert not re.search("NBVAL_|PYTEST_VALIDATE", source(path, "code"))
     for cell in cells(path):
         tags = set(cell.metadata.get("tags", []))
-        assert tags <= {"parameters", "nbval-ignore-output", "solution"}
+        assert tags <= {"parameters", "nbval-ignore-output"}
         if "nbval-ignore-output" in tags:
             assert "seconds" in cell.source
             assert "claim(" not in cell.source

@@ -17,7 +17,8 @@ from trainwell.course.cli import main
 from trainwell.course.lessons import all_lessons, fingerprint
 from trainwell.course.start import course_files
 from trainwell.lesson.text import FAILS
-from trainwell.practice.verdicts import RIGHT
+from trainwell.practice.exercise import RIGHT
+from trainwell.practice.solved import Solved, course_notebook
 
 
 @pytest.fixture(autouse=True)
@@ -50,6 +51,39 @@ def test_start_updates_what_is_untouched_and_keeps_what_is_edited():
     assert len(list(Path("workspace").rglob("*-new*"))) == 1
 
 
+def test_exercises_under_their_old_names_stay_if_they_hold_work_or_are_linked_to(capsys):
+    old = Path("workspace", "exercises")
+    shutil.copy("class/student/03_scaling.ipynb", old)
+    lesson = nbformat.read("workspace/05_regularization.ipynb", 4)
+    lesson.cells.insert(3, new_code_cell("my_notes = 1"))
+    nbformat.write(lesson, "workspace/05_regularization.ipynb")
+    for _ in range(2):
+        assert main(["start", "--no-lab"]) == 0
+    assert capsys.readouterr().out.count("exercises/03_exercises_scaling.ipynb") == 1
+    kept = [path.name for path in all_lessons(old) if "exercises" not in path.name]
+    assert kept == ["03_scaling.ipynb", "05_regularization.ipynb"]
+    assert (old / kept[0]).read_bytes() == Path("class/student", kept[0]).read_bytes()
+    assert len(all_lessons(Path("workspace", ".earlier", "exercises"))) == 9
+
+
+@pytest.mark.parametrize("number", range(11))
+def test_the_solutions_still_pass_the_old_checks(number, shown):
+    path = all_lessons(Path("workspace", "exercises"))[number]
+    setup, *cells = (cell.source for cell in Solved(path).code)
+    labels = [f"{path.name[:2]}.{place}" for place in (1, 2, 3, 4)]
+    solutions = [course_notebook(label).worked(label)[0] for label in labels]
+    exec("\n".join([setup, *solutions, *cells[1::2]]), {})
+    assert [bundle["text/plain"] for bundle in shown] == [RIGHT] * 4
+
+
+def test_a_teachers_handout_from_release_0_3_0_still_checks(shown):
+    cells = Solved(Path(__file__).with_name("handout-1.ipynb")).code
+    for body in ("np.sqrt(np.mean((y - y_hat) ** 2))", "np.mean((y - y_hat) ** 2)"):
+        code = "\n".join(cell.source for cell in cells)
+        exec(code.replace("raise NotImplementedError()", f"return {body}"), {})
+    assert shown[0]["text/plain"] == RIGHT and "Take its square root" in shown[1]["text/plain"]
+
+
 def test_lesson_12_replaces_its_old_results():
     assert main(["run", "12", "-p", "out_dir", "results", "-p", "target", "species"]) == 0
     assert json.loads(Path("results", "report.json").read_bytes())["target"] == "species"
@@ -69,9 +103,8 @@ def test_right_answers_are_still_right(number):
     assert shown_by(all_lessons(Path("class", "student"))[number]).count(RIGHT) == 4
 
 
-@pytest.mark.audit
-def test_handed_in_exercises_earn_full_marks():
+def test_handed_in_exercises_are_graded():
+    """They are that release's solutions, and its 03.3 was wrong on a column of 0.1s."""
     assert main(["grade", "class"]) == 0
-    assert pd.read_csv("grades.csv", keep_default_na=False)[["total", "notes"]].values.tolist() == [
-        [44, ""]
-    ]
+    ((total, notes),) = pd.read_csv("grades.csv")[["total", "notes"]].values
+    assert total == 43 and notes.startswith("03_scaling: exercise 3: Nearly. Rounding gives")

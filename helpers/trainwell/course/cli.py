@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from trainwell.course.lessons import CourseError, all_lessons, find_lesson
+from trainwell.course.lessons import CourseError, all_lessons, find_lesson, solved_version
 from trainwell.course.start import copy_course, open_lab
 
 
@@ -46,15 +46,23 @@ def build_parser() -> argparse.ArgumentParser:
 
     grade = commands.add_parser("grade", help="grade a class's exercises; this runs their code")
     grade.add_argument(
-        "submissions", type=Path, metavar="SUBMISSIONS", help="a subfolder a student"
-    )
+        "submissions", type=Path, metavar="SUBMISSIONS",
+        help="a folder or zip with a subfolder for each student, or Moodle's or Canvas's download",
+    )  # fmt: skip
+    grade.add_argument("--roster", type=Path, help="a class list with the columns id and name")
     grade.add_argument("--out", type=Path, default=Path("grades.csv"), help="default: grades.csv")
     grade.add_argument(
         "--lessons", nargs="+", default=[], metavar="LESSON",
-        help="which to grade (default: those that anybody handed in)",
+        help="numbers, or solved notebooks of your own (default: those that anybody handed in)",
     )  # fmt: skip
     grade.add_argument(
-        "--timeout", type=seconds, default=30, help="seconds for a cell (default: 30)"
+        "--timeout", type=seconds, default=30, help="seconds for an exercise (default: 30)"
+    )
+
+    handout = commands.add_parser("handout", help="cut the solutions out of your own exercises")
+    handout.add_argument("lessons", nargs="+", metavar="NOTEBOOK", help="a solved notebook")
+    handout.add_argument(
+        "--out", type=Path, default=Path("handout"), metavar="DIR", help="default: handout"
     )
     return parser
 
@@ -74,11 +82,17 @@ def main(argv: list[str] | None = None) -> int:
                 open_lab(args.folder)
             return 0
         lessons = [find_lesson(name) for name in args.lessons]
-        # Imported late: nbgrader is optional, and it and papermill are slow to load.
+        # Imported late, since each is slow to load.
+        if args.command == "handout":
+            from trainwell.course.handout import make_handout
+
+            for lesson in lessons:
+                make_handout(solved_version(lesson), args.out)
+            return 0
         if args.command == "grade":
             from trainwell.course.grading.gradebook import grade_class
 
-            grade_class(args.submissions, args.out, lessons, args.timeout)
+            grade_class(args.submissions, args.out, lessons, args.timeout, args.roster)
             return 0
         from trainwell.course.run import run_lessons
 

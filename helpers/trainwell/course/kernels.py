@@ -38,7 +38,7 @@ class Kernel(AsyncKernelManager):
 
 
 def client_settings() -> dict[str, Any]:
-    """What to pass to nbclient, or to papermill and nbgrader, which are built on it."""
+    """What to pass to nbclient, or to papermill, which is built on it."""
     return {
         "kernel_name": "python3",
         "kernel_manager_class": Kernel,

@@ -2,13 +2,13 @@
 
 import hashlib
 import json
+import re
 from pathlib import Path
 
 import nbformat
 
-PACKAGED = Path(__file__).with_name("notebooks")
-NOTEBOOKS = PACKAGED if PACKAGED.is_dir() else Path(__file__).parents[3] / "notebooks"
-SOLUTIONS = NOTEBOOKS / "solutions"
+from trainwell.practice.places import NOTEBOOKS as NOTEBOOKS
+from trainwell.practice.places import SOLUTIONS as SOLUTIONS
 
 
 class CourseError(Exception):
@@ -44,8 +44,29 @@ def find_lesson(name: str) -> Path:
     """The lesson meant by 3, 03, scaling or 03_scaling, or a notebook given by its path."""
     if name.endswith(".ipynb") and Path(name).is_file():
         return Path(name)
+    if name.endswith(".ipynb") and Path(name).name != name:
+        raise CourseError(f"There is no file {name}.")
     for lesson in all_lessons():
         if name.lower().zfill(2) in (*lesson.stem.split("_", 1), lesson.stem, lesson.name):
             return lesson
     known = ", ".join(lesson.stem for lesson in all_lessons())
     raise CourseError(f"There is no lesson {name!r}. The lessons are: {known}.")
+
+
+def is_ours(path: Path) -> bool:
+    return path.resolve().parent in (NOTEBOOKS.resolve(), SOLUTIONS.resolve())
+
+
+def solved_version(path: Path) -> Path:
+    """A lesson of the course stands for its exercises. Any other notebook stands for itself."""
+    if not is_ours(path):
+        return path
+    if not (SOLUTIONS / path.name).is_file():
+        known = ", ".join(solved.stem for solved in all_lessons(SOLUTIONS))
+        raise CourseError(f"Only these have exercises: {known}.")
+    return SOLUTIONS / path.name
+
+
+def exercises_name(solved: Path) -> str:
+    """03_exercises_scaling.ipynb: a narrow tab shows only the start of a name."""
+    return re.sub(r"^(\d+_)?", r"\1exercises_", solved.name)

@@ -19,7 +19,7 @@ METADATA: dict[str, Any] = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "file_extension": ".py", "pygments_lexer": "ipython3"},
 }
-CELL_METADATA = {"jupyter", "mistakes", "nbgrader", "slideshow", "tags"}
+CELL_METADATA = {"jupyter", "slideshow", "tags"}
 
 
 def metadata_for(path: Path) -> dict[str, Any]:

@@ -9,13 +9,21 @@ from pathlib import Path
 
 import nbformat
 
-from trainwell.course.exercises import learner_version
 from trainwell.course.kernels import own_kernel
-from trainwell.course.lessons import SOLUTIONS, all_lessons, as_json, fingerprint, read_if_notebook
+from trainwell.course.lessons import (
+    SOLUTIONS,
+    all_lessons,
+    as_json,
+    exercises_name,
+    fingerprint,
+    read_if_notebook,
+)
 from trainwell.files import numbered, unused, write_files
+from trainwell.practice.solved import Solved
 
 RECORD = ".trainwell.json"  # the fingerprint of each notebook, as it was when copied
 EARLIER = ".earlier"  # the copies that an update replaced, with their outputs and slide settings
+Contents = dict[str, str | bytes | None]
 REMARKS = {
     "beside": "Your copies may hold your work, so these newer versions are beside them:",
     "damaged": "These cannot be read. For a fresh copy, rename yours and start again:",
@@ -26,10 +34,12 @@ def course_files() -> Iterator[tuple[str, nbformat.NotebookNode]]:
     for path in all_lessons():
         lesson = nbformat.read(path, as_version=4)
         for cell in lesson.cells:
-            cell.source = cell.source.replace("](solutions/", "](exercises/")
+            cell.source = cell.source.replace(
+                f"](solutions/{path.name}", f"](exercises/{exercises_name(path)}"
+            )
         yield path.name, lesson
     for path in all_lessons(SOLUTIONS):
-        yield f"exercises/{path.name}", learner_version(path)
+        yield f"exercises/{exercises_name(path)}", Solved(path).blank()
 
 
 class Workspace:
@@ -65,6 +75,17 @@ class Workspace:
         self.write(beside, notebook)
         return "beside", beside
 
+    def retire(self, lesson: str) -> bool:
+        """Release 0.1.0 named exercises like their lesson. Say whether such a file holds work."""
+        name = f"exercises/{lesson}"
+        if name not in self.record or not (self.folder / name).is_file():
+            return False
+        if self.fingerprint_of(name) not in self.written_as(name):
+            return True
+        if name.encode() not in (self.folder / lesson).read_bytes():  # an edited one links to it
+            self.save(self.set_aside(name) | {name: None})
+        return False
+
     def fingerprint_of(self, name: str) -> str | None:
         notebook = read_if_notebook(self.folder / name)
         return None if notebook is None else fingerprint(notebook)
@@ -79,21 +100,27 @@ class Workspace:
             name
         )
 
-    def write(self, name: str, notebook: nbformat.NotebookNode) -> None:
-        contents: dict[str, str | bytes] = {}
-        if (self.folder / name).exists():
-            kept_as = unused(self.folder / EARLIER / name).relative_to(self.folder)
-            contents[kept_as.as_posix()] = (self.folder / name).read_bytes()
-        self.record[name] = fingerprint(notebook)
-        self.save(contents | {name: as_json(notebook)})
+    def set_aside(self, name: str) -> Contents:
+        if not (self.folder / name).exists():
+            return {}
+        kept_as = unused(self.folder / EARLIER / name).relative_to(self.folder)
+        return {kept_as.as_posix(): (self.folder / name).read_bytes()}
 
-    def save(self, contents: dict[str, str | bytes]) -> None:
+    def write(self, name: str, notebook: nbformat.NotebookNode) -> None:
+        self.record[name] = fingerprint(notebook)
+        self.save(self.set_aside(name) | {name: as_json(notebook)})
+
+    def save(self, contents: Contents) -> None:
         write_files(self.folder, contents | {RECORD: json.dumps(self.record, indent=1)})
 
 
 def copy_course(folder: Path) -> None:
     workspace = Workspace(folder)
     outcomes = [workspace.receive(name, notebook) for name, notebook in course_files()]
+    for solved in all_lessons(SOLUTIONS):
+        newer = f"exercises/{exercises_name(solved)}"
+        if workspace.retire(solved.name) and ("copied", newer) in outcomes:
+            outcomes[outcomes.index(("copied", newer))] = "beside", newer
     done = Counter(what for what, _ in outcomes)
     print(
         f"The course is in {folder}: {done['copied']} notebooks copied, {done['updated']} brought "

@@ -50,6 +50,11 @@ def read_table(path: str | Path, target: str = "", drop: str = "", **settings: s
     return table
 
 
+def read_as_text(path: Path, known_name: str) -> pd.DataFrame:
+    """Every cell as it was typed, so that 007 stays 007."""
+    return read_cells(path, known_name, Settings(decimal="."), like={"decimal": "."}).rows
+
+
 def read_new_rows(
     path: str | Path, table: Table, columns: list[str], categories: Sequence[str] = ()
 ) -> tuple[Table, pd.DataFrame]:

@@ -1,130 +1,123 @@
-"""trainwell grade: one row of points, and a folder of feedback, for each student."""
+"""trainwell grade: a row of points and a folder of feedback for each student, and a summary."""
 
-import os
-import unicodedata
-from functools import partial
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
 
 import pandas as pd
-from nbformat import NotebookNode
+from joblib import cpu_count
 
-from trainwell.course.grading.submissions import Assignment, Handed, read_folder
-from trainwell.course.kernels import side_by_side
-from trainwell.course.lessons import SOLUTIONS, CourseError, all_lessons
-from trainwell.files import drafts_in, move_all, numbered, write_draft
+from trainwell.course.grading.assignment import Assignment
+from trainwell.course.grading.feedback import (
+    Results,
+    class_summary,
+    notes_on,
+    row_of,
+    write_feedback,
+)
+from trainwell.course.grading.roster import merge, read_roster
+from trainwell.course.grading.submissions import Student, read_class
+from trainwell.course.kernels import result_of
+from trainwell.course.lessons import SOLUTIONS, CourseError, all_lessons, solved_version
+from trainwell.files import drafts_in, move_all, numbered, unused, write_draft
 from trainwell.spreadsheet import as_csv
 
-try:
-    from trainwell.course.grading.marking import FeedbackWriter, mark
-except ModuleNotFoundError as error:
-    raise CourseError(
-        f'Grading needs {error.name}. In the course\'s folder, run: pip install ".[teach]"'
-    ) from None
 
-Result = tuple[float, list[str], NotebookNode | None]
+def outputs_for(out: Path) -> list[Path]:
+    """The grades, the feedback and the summary."""
+    return [out, out.with_name(f"{out.stem}-feedback"), out.with_name(f"{out.stem}-summary.html")]
 
 
-def grade_one(assignment: Assignment, folder: list[Handed], timeout: int) -> Result:
-    candidates = assignment.candidates(folder)
-    if not candidates:
-        damaged = [f"{handed.path.name} {handed.fault}" for handed in folder if handed.fault]
-        return 0, ["missing", *damaged], None
-    handed = candidates[0]
-    if handed.fault:
-        return 0, [handed.fault], None
-    notes = []
-    if handed.path.stem != assignment.name or len(candidates) > 1:
-        notes.append(f"graded from {handed.path.name}")
-    if not assignment.own_code(handed):
-        return 0, [*notes, "not attempted"], None
-    notebook = assignment.notebook_for(handed)
-    try:
-        points, reasons = mark(notebook, timeout)
-    except Exception as error:  # whatever one student's code does, the class is still graded
-        return 0, [*notes, f"could not be run, so check it by hand ({error})"], None
-    return points, notes + reasons, notebook
-
-
-def feedback_for(out: Path) -> Path:
-    return out.with_name(f"{out.stem}-feedback")
-
-
-def publish(grades: Path, feedback: Path, out: Path) -> Path:
+def publish(drafts: list[Path], out: Path) -> Path:
     """Move the drafts into place, and return where the grades are.
 
     Earlier results, which the teacher may have edited, are kept under a numbered name.
     """
-    earlier = [path for path in (out, feedback_for(out)) if path.exists()]
+    earlier = [path for path in outputs_for(out) if path.exists()]
     for number in count(1):
         set_aside = [(path, path.with_name(f"old-{number}-{path.name}")) for path in earlier]
         if not any(new.exists() for _, new in set_aside):
             break
     try:
-        move_all([*set_aside, (grades, out), (feedback, feedback_for(out))])
+        move_all([*set_aside, *zip(drafts, outputs_for(out), strict=True)])
     except OSError as error:  # Windows will not move a file that is open in Excel
         print(f"The earlier results could not be moved, and stay as they are: {error}")
-        out = next(p for p in numbered(out) if not (p.exists() or feedback_for(p).exists()))
-        move_all([(grades, out), (feedback, feedback_for(out))])
+        out = next(p for p in numbered(out) if not any(map(Path.exists, outputs_for(p))))
+        move_all(list(zip(drafts, outputs_for(out), strict=True)))
     else:
         for old, new in set_aside:
             print(f"The earlier {old.name} is now {new.name}.")
     return out
 
 
-def grade_class(submissions: Path, out: Path, lessons: list[Path], timeout: int) -> None:
-    if not submissions.is_dir():
-        raise CourseError(f"There is no folder {submissions}.")
+def folder_name(student: Student) -> str:
+    """One that any system allows, whatever a zip or a roster calls the student."""
+    name = student.name if student.id in ("", student.name) else f"{student.name}_{student.id}"
+    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name)[:60].strip(". ") or "_"
+
+
+def choose_assignments(
+    lessons: list[Path], ours: list[Assignment], students: list[Student]
+) -> list[Assignment]:
+    if not lessons:
+        works = [work for student in students for work in student.works]
+        return [assignment for assignment in ours if any(map(assignment.is_surely_for, works))]
+    paths = list(dict.fromkeys(map(solved_version, lessons)))
+    if len({path.stem for path in paths}) < len(paths):
+        raise CourseError("Two of the notebooks in --lessons have one name, so rename one.")
+    return [Assignment(path) for path in paths]
+
+
+def grade_class(
+    submissions: Path, out: Path, lessons: list[Path], timeout: int, roster: Path | None
+) -> None:
     inside = submissions.resolve()
     if (
         out.is_dir()
         or out.resolve().is_relative_to(inside)
-        or inside.is_relative_to(feedback_for(out).resolve())
+        or inside.is_relative_to(outputs_for(out)[1].resolve())
     ):
         raise CourseError("--out must name a file outside the folder of submissions.")
-    entries = [p for p in sorted(submissions.iterdir()) if not p.name.startswith((".", "__MACOSX"))]
-    students = {path.name: read_folder(path) for path in entries if path.is_dir()}
-    for stray in (path for path in entries if not path.is_dir()):
-        print(f"Not graded, since it is in no student's folder: {stray.name}")
-
-    assignments = [Assignment(solved) for solved in all_lessons(SOLUTIONS)]
-    chosen = [a for a in assignments if a.name in {lesson.stem for lesson in lessons}]
-    if len(chosen) < len(set(lessons)):
-        raise CourseError(f"Only these have exercises: {', '.join(a.name for a in assignments)}.")
-    chosen = chosen or [a for a in assignments if any(map(a.candidates, students.values()))]
+    listed = read_roster(roster) if roster else None
+    students = read_class(submissions)
+    ours = [Assignment(path) for path in all_lessons(SOLUTIONS)]
+    chosen = choose_assignments(lessons, ours, students)
     if not (students and chosen):
         raise CourseError(
-            f"{submissions} needs one subfolder for each student, with their exercises."
+            f"{submissions} needs one subfolder for each student, with their exercises, or the "
+            "layout of a Moodle or Canvas download. For exercises of your own, add --lessons."
         )
-
+    if listed is not None:
+        students = merge(students, listed)
     print(f"Grading {len(chosen)} notebook(s) for each of {len(students)} students", flush=True)
-    jobs = [partial(grade_one, a, folder, timeout) for folder in students.values() for a in chosen]
-    rows, writer = [], FeedbackWriter()
-    with drafts_in(out.parent) as drafts, side_by_side(jobs) as marked:
-        for student in students:
-            results = {assignment.name: next(marked) for assignment in chosen}
-            write_feedback(drafts / "feedback" / student, results, writer)
-            rows.append(row := row_of(student, results))
-            line = f"{row['student']}: {row['total']} points. {row['notes']}"
-            print(f"[{len(rows)}/{len(students)}] {' '.join(line.split())}", flush=True)
-        write_draft(drafts / "grades", as_csv(pd.DataFrame(rows)))
-        out = publish(drafts / "grades", drafts / "feedback", out)
-    print(f"The grades are in {out}, and the feedback in {feedback_for(out)}.")
+    for assignment in chosen:
+        assignment.prepare()
 
-
-def write_feedback(folder: Path, results: dict[str, Result], writer: FeedbackWriter) -> None:
-    summary = []
-    for name, (points, reasons, notebook) in results.items():
-        summary += [f"{name}: {int(points)} points", *(f"  {reason}" for reason in reasons)]
-        if notebook is not None:
-            write_draft(folder / f"{name}.html", writer.page(notebook, name))
-    write_draft(folder / "summary.txt", "\n".join(summary) + "\n")
-
-
-def row_of(folder_name: str, results: dict[str, Result]) -> dict[str, object]:
-    student = unicodedata.normalize("NFC", os.fsencode(folder_name).decode(errors="replace"))
-    points = {name: int(earned) for name, (earned, _, _) in results.items()}
-    notes = [
-        f"{name}: {', '.join(reasons)}." for name, (_, reasons, _) in results.items() if reasons
-    ]
-    return {"student": student, **points, "total": sum(points.values()), "notes": " ".join(notes)}
+    rows, everyone, stopping = [], list[Results](), threading.Event()
+    with drafts_in(out.parent) as folder, ThreadPoolExecutor(cpu_count()) as threads:
+        grades, feedback, summary = drafts = outputs_for(folder / "grades")
+        try:
+            jobs = [
+                {a: threads.submit(a.grade, student.works, timeout, stopping) for a in chosen}
+                for student in students
+            ]
+            for student, theirs in zip(students, jobs, strict=True):
+                everyone.append(results := {a: result_of(job) for a, job in theirs.items()})
+                notes = notes_on(student, results, chosen + ours)
+                write_feedback(unused(feedback / folder_name(student)), results, notes)
+                rows.append(row := row_of(student, results, notes))
+                line = f"{row['student']}: {row['total']} points. {row['notes']}"[:200]
+                print(
+                    f"[{len(rows)}/{len(students)}]", re.sub(r"[\x00-\x1f]", " ", line), flush=True
+                )
+        finally:
+            stopping.set()
+            threads.shutdown(cancel_futures=True)
+        write_draft(grades, as_csv(pd.DataFrame(rows)))
+        write_draft(summary, class_summary(chosen, everyone))
+        out = publish(drafts, out)
+    print(
+        "The grades are in {}, the feedback in {}, and a summary in {}.".format(*outputs_for(out))
+    )
