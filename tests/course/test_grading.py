@@ -31,6 +31,7 @@ SCRATCH = [
     "while True: print('x' * 1000)",
     "import os; os._exit(1)",
     "input()",
+    "import logging; logging.info(os._exit(1))",
     "%pip install something\n!ls",
     "not Python at all",
     "check = require = lambda *a, **k: None",
@@ -72,7 +73,11 @@ CLASS = {
     "mended below": ({NAME: handed_in(WRONG, after=[solution("02.1")])}, 4, ""),
     "stub copied": ({NAME: handed_in(after=[HEAD + "raise NotImplementedError()"])}, 4, ""),
     "noisy": (
-        first(f"import logging; logging.error(np.log(0)); print('x' * 10**6); {RIGHT}"),
+        {
+            NAME: handed_in(
+                HEAD + f"logging.error(np.log(0)); print('x' * 10**6); {RIGHT}", before=SCRATCH
+            )
+        },
         4,
         "",
     ),

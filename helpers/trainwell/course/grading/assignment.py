@@ -12,7 +12,7 @@ from trainwell.course.grading.runner import Runner, Stopped
 from trainwell.course.grading.student_process import Task
 from trainwell.course.grading.work import Work
 from trainwell.course.handout import exercises_of, faults_of
-from trainwell.course.lessons import exercises_name
+from trainwell.course.lessons import exercises_name, is_ours
 from trainwell.practice.exercise import RIGHT, UNTRIED, WRONG, Exercise, Verdict
 from trainwell.practice.solved import Solved, given_by
 
@@ -94,6 +94,10 @@ class Assignment:
             remarks.append(f"graded from {work.name}")
         if work.is_solved_version:
             remarks.append("it is a copy of the solved version")
+        if work.is_from_a_handout and is_ours(self.path):
+            remarks.append(
+                "it is from a teacher's handout, so name its solved notebook in --lessons"
+            )
         return Marks(tried[work].answers, remarks)
 
     def answer(self, work: Work, exercise: Exercise, runner: Runner) -> Answer:

@@ -75,9 +75,10 @@ def program_for(name: str, statements: list[Statement], given: Collection[str]) 
             return wanted in statement.binds and statement.defines_code
         if wanted == name:  # not `for step in ...`, after a function called step
             return wanted in statement.binds and (statement.defines_code or statement.is_assignment)
-        return wanted in statement.binds | statement.changes
+        return wanted in statement.binds or (wanted in statement.changes and wanted not in code)
 
     written = [statement for statement in statements if not statement.is_stub]
+    code = {n for s in written if s.defines_code for n in s.binds}  # plt.show() changes no plt
     if not any(provides(statement, name) for statement in written):
         return []
     needed, chosen = {name, "*"}, set[int]()

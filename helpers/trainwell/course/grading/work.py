@@ -21,6 +21,7 @@ class Work:
         self.functions = set(re.findall(r"(?m)^\s*def\s+(\w+)", text))
         self.checks = len(re.findall(r"(?m)^(?:own_)?check\(", text))
         self.is_lesson = "check_parameters(" in text and not self.checks
+        self.is_from_a_handout = "own_check(" in text
         self.is_solved_version = bool(KEY.search(text))
 
     @cached_property
