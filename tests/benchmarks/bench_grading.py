@@ -15,7 +15,8 @@ from timing import duration, heading, row
 
 from trainwell.course.kernels import own_kernel
 from trainwell.course.lessons import SOLUTIONS, all_lessons
-from trainwell.practice.solved import CHECK, Solved
+from trainwell.practice.cutting import CHECK
+from trainwell.practice.solved import Solved
 
 # nbgrader's test must raise on a wrong answer.
 TEST = """from trainwell.practice.exercise import RIGHT

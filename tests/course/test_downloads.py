@@ -3,6 +3,7 @@
 import io
 import zipfile
 
+import openpyxl
 import pytest
 from classroom import NAME, grade, handed_in, write_all
 
@@ -74,23 +75,26 @@ def test_whose_files_are_whose(tmp_path, layout, form):
     else:
         top = "week 1/" if form == "zip of a folder" else ""
         write_all(tmp_path, {"class": zipped({top + name: files[name] for name in files})})
-    assert [(s.name, s.id, len(s.works)) for s in read_class(tmp_path / "class")] == expected
+    assert [(s.name, s.id, len(s.works)) for s in read_class(tmp_path / "class")[0]] == expected
 
 
 def test_a_canvas_download_with_a_roster(tmp_path):
     roster = (
         "Class list;\n\nID;Name\n007;Student B\n0125;Someone Else\n0042;Student D\n008;Student A\n"
     )
-    write_all(tmp_path, {"class.zip": zipped(CANVAS), "roster.csv": roster})
+    write_all(
+        tmp_path, {"class.zip": zipped(CANVAS | {"Student D.ipynb": WORK}), "roster.csv": roster}
+    )
     grades = grade(tmp_path / "class.zip", "--roster", tmp_path / "roster.csv")
-    assert grades.id.tolist() == ["007", "0125", "0042", "008", "anon_x7Kq2"]
-    assert grades.total.tolist() == [2, 0, 0, 4, 1]
+    assert grades.id.tolist() == ["007", "0125", "0042", "008", "anon_x7Kq2", "125"]
+    assert grades.total.tolist() == [2, 0, 0, 4, 1, 0]
     reasons = [
         "handed in late",
-        "matched by id alone",
-        "handed in nothing",
+        "no work was found",
+        "see 'Student D.ipynb'",
         "",
-        "not on the roster",
+        "no one",
+        "no one",
     ]
     assert all(reason in notes for reason, notes in zip(reasons, grades.notes, strict=True))
 
@@ -116,7 +120,7 @@ def test_names_in_a_zip_cannot_lead_outside_the_results(tmp_path):
 def test_a_zip_that_cannot_be_read_is_named(tmp_path, monkeypatch, content, note):
     monkeypatch.setattr(submissions, "MOST_NOTEBOOK_MB", 1)
     write_all(tmp_path, {"a/a.zip": content})
-    (student,) = read_class(tmp_path)
+    (student,), _ = read_class(tmp_path)
     assert not student.works and note in student.notes[0]
 
 
@@ -154,6 +158,9 @@ def test_a_bad_roster(tmp_path, text, message):
         ("bstudent", "1", 1),  # the name outranks a platform's own number
         ("Stúdent, B", "", 1),
         ("002", "", 1),
+        ("2", "", 1),
+        ("학생 나", "2", 1),
+        ("Student B(0002)", "", 1),
         ("Student Twin", "4", 3),
         ("004_Student Twin", "", 3),
         ("Student Twin", "99", 4),  # either twin, so neither
@@ -163,5 +170,14 @@ def test_a_bad_roster(tmp_path, text, message):
 def test_work_goes_to_one_row_of_the_roster_or_to_none(name, number, row):
     names = ["Student A", "Student B", "Student Twin", "Student Twin"]
     roster = [Student(name=name, id=f"00{n}") for n, name in enumerate(names, start=1)]
-    merged = merge([Student(name=name, id=number, works=["work"])], roster)
+    merged = merge([Student(name=name, id=number, works=["work"])], roster, [])
     assert [place for place, student in enumerate(merged) if student.works] == [row]
+
+
+def test_a_workbooks_ids_keep_the_zeros_that_it_shows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [("id", "name"), (9, "Student A"), ("010", "Student B")]:
+        book.active.append(row)
+    book.active["A2"].number_format = "0000"
+    book.save(tmp_path / "r.xlsx")
+    assert [student.id for student in read_roster(tmp_path / "r.xlsx")] == ["0009", "010"]

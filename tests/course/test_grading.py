@@ -37,8 +37,8 @@ SCRATCH = [
     "check = require = lambda *a, **k: None",
 ]
 HELPERS = [
-    "import math as m\nSHARES = {}\nSHARES['all'] = 1",
-    "%%time\ndef one(): return m.fabs(SHARES['all'])",
+    "import math as m\n%time SHARES = {'all': []}\nSHARES['all'].append(1)",
+    "%%time\ndef one(): return m.fsum(SHARES['all'])",
 ]
 
 
@@ -66,6 +66,7 @@ CLASS = {
         "graded from Copy of",
     ),
     "untouched": ({NAME: handed_in(done=0)}, 0, "not attempted"),
+    "renamed": ({NAME: handed_in("def sizes(): pass")}, 3, "There is no function three_sizes"),
     "mistaken": ({NAME: handed_in(WRONG)}, 3, "exercise 1: You took the validation share"),
     "scratch": ({NAME: handed_in(before=SCRATCH, after=SCRATCH)}, 4, ""),
     "helpers": ({NAME: handed_in(HEAD + f"n *= one(); {RIGHT}", before=HELPERS)}, 4, ""),

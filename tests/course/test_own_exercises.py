@@ -51,6 +51,7 @@ def test_the_round_trip_and_each_verdict_is_the_grade(shown):
         assert shown[-1]["text/plain"].startswith(mark)
         write_all(Path("class"), {f"{student}/hw.ipynb": nbformat.writes(notebook)})
     grades = grade(Path("class"), "--lessons", path)
+    assert main(["grade", "class"]) == 2  # and not by the course's keys
     assert grades["errors.1"].tolist() == [1, 0, 0]
     assert "square root" in shown[-2]["text/plain"] and "square root" in grades.notes[1]
 
@@ -67,9 +68,12 @@ def test_no_solution_reaches_the_handout():
         "Explain.\n\n**Solution:** SECRET",
         "## Solution\nSECRET",
         "<!-- begin solution -->\nSECRET\n<!-- end solution -->\nGo on.",
+        "### Solution 1\nSECRET",
+        "**Why?** SECRET",
+        "<details><summary><b>Show the solution</b></summary>SECRET</details>",
         "**Why** does it rise?\nBegin solution checks with small inputs.",
     ]
-    tagged = new_markdown_cell("SECRET", metadata={"tags": ["solution"]})
+    tagged = new_markdown_cell("SECRET", metadata={"tags": ["Solution"]})
     hidden = "### BEGIN HIDDEN TESTS\nhelper = 'SECRET'\n### END HIDDEN TESTS"
     path = write(SETUP, answer, hidden, KEY, CHECK, picture, tagged, *map(new_markdown_cell, texts))
     assert main(["handout", path]) == 0
@@ -91,6 +95,8 @@ def test_an_edited_copy_of_the_courses_notebook_is_the_one_that_grades():
     for cell in cells:
         cell.source = cell.source.replace(">= 0.8", ">= 0.6")
     path = write(*cells, ANSWER, KEY, CHECK, name="02_splitting.ipynb")
+    assert main(["handout", path]) == 0
+    assert "solution=True" not in Path("handout/02_exercises_splitting.ipynb").read_text("utf-8")
     write_all(Path("class"), {"a/work.ipynb": handed_in(after=[RMSE])})
     row = grade(Path("class"), "--lessons", path).iloc[0]
     assert [row[f"02_splitting.{number}"] for number in range(1, 6)] == [1, 1, 1, 0, 1]
@@ -109,7 +115,13 @@ def test_the_set_up_may_read_a_file_beside_the_notebook():
     ("cells", "message"),
     [
         ([ANSWER, CHECK], "no Key"),
-        ([ANSWER, KEY], "needs a cell with check"),
+        ([RMSE, ANSWER, KEY, CHECK], "defines rmse twice"),
+        ([f"{ANSWER}\n{KEY}", CHECK], "key in another cell"),
+        ([ANSWER, KEY, CHECK, new_markdown_cell("## Solution"), "42"], "may be a solution"),
+        ([ANSWER, KEY.replace("rng.normal", "np.random.normal"), CHECK], "inputs from rng"),
+        (["W = np.random.rand()", ANSWER.replace("return", "return W +"), KEY, CHECK], "Seed what"),
+        (["W = 0", ANSWER.replace("return", "return W +"), "W = 1", KEY, CHECK], "later cells"),
+        ([ANSWER, KEY], "cell of its own"),
         ([ANSWER, f"{KEY}\n{CHECK}"], "cell of its own"),
         ([ANSWER, KEY, CHECK, 'check("other")'], "no key with that label"),
         ([ANSWER, KEY, KEY, CHECK], "two keys"),
@@ -117,7 +129,10 @@ def test_the_set_up_may_read_a_file_beside_the_notebook():
         ([ANSWER, ANSWER.replace("rmse", "mae"), KEY, CHECK], "mae has no key"),
         ([ANSWER.replace("END SOLUTION", "END"), KEY, CHECK], "do not pair up"),
         ([ANSWER.replace("return", ""), KEY, CHECK], "returns nothing"),
-        ([ANSWER.replace("np.sqrt", "np.random.rand() + np.sqrt"), KEY, CHECK], "Seed it"),
+        (
+            [ANSWER.replace("np.sqrt", "np.random.rand() + np.sqrt"), KEY, CHECK],
+            "vary from run to run",
+        ),
         ([ANSWER.replace("np.sqrt", ""), KEY, CHECK], "cannot be told from the solution"),
         ([ANSWER, KEY.replace("yield", "1 / 0; yield"), CHECK], "ZeroDivisionError"),
         ([ANSWER, "1 +", KEY, CHECK], "code cell 3 raised SyntaxError"),

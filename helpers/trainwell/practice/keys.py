@@ -53,10 +53,13 @@ class Key:
         with quietly():
             return [call(function, arguments, self.in_place) for arguments in inputs]
 
+    def draw(self) -> list[Arguments]:
+        drawn = self.generate(np.random.default_rng(0))  # the same for the learner and the grader
+        return sorted((a if isinstance(a, tuple) else (a,) for a in drawn), key=size_of)
+
     @cached_property
     def exercise(self) -> Exercise:
-        drawn = self.generate(np.random.default_rng(0))  # the same for the learner and the grader
-        inputs = sorted((a if isinstance(a, tuple) else (a,) for a in drawn), key=size_of)
+        inputs = self.draw()
         if not inputs:
             raise ExerciseError(f"The key of {self.label} has no inputs. Add some: @key.inputs.")
         answers = self.attempts(self.solution, inputs)
@@ -65,7 +68,7 @@ class Key:
                 fault = f"raises {error}" if error else "returns nothing"
                 shown = ", ".join(map(describe, arguments))
                 raise ExerciseError(f"The solution of {self.label} {fault}, given ({shown}).")
-        exercise = Exercise(
+        return Exercise(
             label=self.label,
             name=self.solution.__name__,
             parameters=list(inspect.signature(self.solution).parameters),
@@ -75,12 +78,14 @@ class Key:
             tolerance=self.tolerance,
             in_place=self.in_place,
         )
-        if exercise.failures(self.attempts(self.solution, inputs[:1]) + answers[1:]):
-            raise ExerciseError(f"The solution of {self.label} varies from run to run. Seed it.")
-        return exercise
 
     def prove(self) -> Exercise:
-        """The exercise, once it is seen that each mistake would be caught and named."""
+        """The exercise, once it is seen to be repeatable, and to catch and name each mistake."""
+        if self.exercise.failures(self.attempts(self.solution, self.draw())):
+            raise ExerciseError(
+                f"The results of {self.label} vary from run to run. Seed its solution, and draw "
+                "its inputs from rng."
+            )
         for message, attempts in self.exercise.mistakes().items():
             verdict = self.exercise.judge(attempts)
             if all(attempt.error for attempt in attempts):

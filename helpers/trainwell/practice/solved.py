@@ -1,9 +1,10 @@
-"""A solved notebook: its keys, and what is left of it when the solutions are cut out."""
+"""A solved notebook: its set-up, its keys and its worked solutions."""
+
+import __future__
 
 import ast
 import re
 from contextlib import chdir
-from copy import deepcopy
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -11,20 +12,15 @@ import nbformat
 from IPython.core.inputtransformer2 import TransformerManager
 from IPython.display import display
 
-from trainwell.practice.attempts import Namespace, quietly
+from trainwell.practice.attempts import Namespace, quietly, try_inputs
+from trainwell.practice.cutting import CHECK, KEY, MARKER, WHY, learner_version, without_solutions
 from trainwell.practice.keys import KEYS, ExerciseError, Key
 from trainwell.practice.places import SOLUTIONS
-
-MARKER = re.compile(r"(?im)^[^\w\n]*(BEGIN|END)[ _]+(SOLUTIONS?|HIDDEN[ _]+TESTS?)[^\w\n]*$\n?")
-WHY = re.compile(r"(?im)^[#*_> ]*(Why|Solution|Answer)[*_]*([.:]| *$)")
-KEY = re.compile(r"(?m)\bKey\(|^@\w+\.(inputs|mistake)\b")
-CHECK = re.compile(r"""(?m)^(?:own_)?check\(\s*["'](.+?)["'].*""")
-KEPT_METADATA = {"kernelspec", "language_info", "jupyter", "slideshow", "tags"}
 
 
 def statements_of(cell: str) -> list[ast.stmt]:
     """A code cell's statements, without IPython's own commands."""
-    code = re.sub(r"\A\s*%%(time|capture)\b.*", "", cell)
+    code = re.sub(r"\A\s*%%(time|capture)\b.*|(?m:^%time +)", "", cell)
     tree = ast.parse(TransformerManager().transform_cell(code))
     return [s for s in tree.body if not ast.unparse(s).startswith("get_ipython()")]
 
@@ -32,8 +28,9 @@ def statements_of(cell: str) -> list[ast.stmt]:
 def run_cell(cell: str, namespace: Namespace) -> None:
     namespace.setdefault("__name__", "__main__")
     namespace.setdefault("display", display)
-    with quietly():
-        exec(compile(ast.Module(statements_of(cell), []), "<cell>", "exec"), namespace)
+    module = ast.Module(statements_of(cell), [])
+    with quietly():  # the flag leaves type hints unevaluated, as a notebook may have asked
+        exec(compile(module, "<cell>", "exec", __future__.annotations.compiler_flag), namespace)
 
 
 @cache
@@ -44,36 +41,11 @@ def given_by(setup: str) -> Namespace:
     return {name: value for name, value in namespace.items() if not name.startswith("__")}
 
 
-def without_solutions(cell: nbformat.NotebookNode) -> str:
-    """The cell's text, as a learner gets it. Markers that do not pair up are an error."""
-    source, markers = str(cell.source), list(MARKER.finditer(cell.source))
-    if [marker[1].upper() for marker in markers] != ["BEGIN", "END"] * (len(markers) // 2):
-        raise ExerciseError(
-            f"Its BEGIN and END lines do not pair up, near: {markers[0][0].strip()}"
-        )
-    for begin, end in reversed(list(zip(markers[::2], markers[1::2], strict=True))):
-        stub = ""
-        if cell.cell_type == "code" and begin[2].upper().startswith("SOLUTION"):
-            lines = [
-                line for line in source[begin.end() : end.start()].splitlines() if line.strip()
-            ]
-            indent = re.split(r"\S", (lines or [begin[0]])[0])[0]
-            stub = f"{indent}# YOUR CODE HERE\n"
-            if indent:  # outside a function, it would stop Run All
-                stub += f"{indent}raise NotImplementedError()\n"
-        source = source[: begin.start()] + stub + source[end.end() :]
-    if "solution" in cell.metadata.get("tags", []):
-        return ""
-    if cell.cell_type == "code":
-        return "" if KEY.search(source) else source.strip("\n")
-    return WHY.split(source, maxsplit=1)[0].strip("\n")
-
-
 class Solved:
     """A notebook of exercises with their solutions: the course's own, or a teacher's."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self.is_the_courses = path, path.resolve().parent == SOLUTIONS.resolve()
         try:
             self.notebook: nbformat.NotebookNode = nbformat.read(path, as_version=4)
         except Exception as error:  # a damaged file can fail in any way
@@ -81,21 +53,7 @@ class Solved:
         self.code = [cell for cell in self.notebook.cells if cell.cell_type == "code"]
 
     def blank(self) -> nbformat.NotebookNode:
-        """The learner's version. Outputs, metadata and pictures could all hold an answer."""
-        notebook, cells = deepcopy(self.notebook), list[nbformat.NotebookNode]()
-        notebook.metadata = {k: v for k, v in notebook.metadata.items() if k in KEPT_METADATA}
-        for cell in notebook.cells:
-            cell.source = without_solutions(cell)
-            cell.metadata = {k: v for k, v in cell.metadata.items() if k in KEPT_METADATA}
-            if cell.cell_type == "code":
-                cell.outputs, cell.execution_count = [], None
-            for name in list(cell.get("attachments", {})):
-                if f"attachment:{name}" not in cell.source.replace("%20", " "):
-                    del cell.attachments[name]
-            if cell.source.strip():
-                cells.append(cell)
-        notebook.cells = cells
-        return notebook
+        return learner_version(self.notebook)
 
     @cached_property
     def setup(self) -> str:
@@ -104,24 +62,39 @@ class Solved:
         for source in map(without_solutions, self.code):
             if "# YOUR CODE HERE" in source:
                 break
-            cells += map(ast.unparse, statements_of(source))
+            cells += map(ast.unparse, statements_of(CHECK.sub("", source)))
         return "\n".join(cells)
 
     @cached_property
     def keys(self) -> dict[str, Key]:
         """By label, in the notebook's order. This runs its code, in its folder."""
-        namespace: Namespace = {}
-        for number, cell in enumerate(self.code, start=1):
-            before = dict(namespace.get(KEYS, {}))
-            try:
-                with chdir(self.path.parent):
+        if not any(KEY.search(cell.source) for cell in self.code):
+            raise ExerciseError("It has no Key, so it is no solved notebook. See own-exercises.md.")
+        keys: dict[str, Key] = {}
+        namespace: Namespace = {KEYS: keys}
+        with chdir(self.path.parent):
+            for number, cell in enumerate(self.code, start=1):
+                before = dict(keys)
+                try:
                     run_cell(CHECK.sub("", cell.source), namespace)
-            except Exception as error:
-                raise ExerciseError(f"Its code cell {number} raised {error!r}.") from None
-            for label, key in before.items():
-                if namespace[KEYS][label] is not key:
-                    raise ExerciseError(f"It has two keys with the label {label}.")
-        return dict(namespace.get(KEYS, {}))
+                except Exception as error:
+                    raise ExerciseError(f"Its code cell {number} raised {error!r}.") from None
+                if twice := [label for label in before if keys[label] is not before[label]]:
+                    raise ExerciseError(f"It has two keys with the label {twice[0]}.")
+                if not self.is_the_courses:  # whose keys the tests prove
+                    for label in keys.keys() & set(CHECK.findall(cell.source)):
+                        self.prove(keys[label], namespace)
+        return keys
+
+    def prove(self, key: Key, namespace: Namespace) -> None:
+        """At its check, before later cells change anything, try the solution as a learner's."""
+        exercise, given = key.prove(), given_by(self.setup)
+        attempts = try_inputs(key.solution, exercise.inputs, key.in_place, namespace, given)
+        if exercise.failures(list(attempts)):
+            raise ExerciseError(
+                f"The solution of {key.label} gives other results after a fresh set-up. Seed what "
+                "is random, and do not change the set-up's variables in later cells."
+            )
 
     def worked(self, label: str) -> tuple[str, str]:
         """An exercise's solution, and the explanation that follows its check."""

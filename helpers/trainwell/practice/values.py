@@ -75,7 +75,7 @@ def same_shape_and_values(found: Any, wanted: Any, tolerance: float) -> bool:
 def brief(value: Any) -> str:
     """A plain value in a line or two."""
     if isinstance(value, float):
-        return f"{value:z.6g}"
+        return f"{round(value, 12):z.6g}"
     if isinstance(value, dict):
         parts, ends = [f"{key!r}: {brief(item)}" for key, item in value.items()], "{}"
     elif isinstance(value, list):

@@ -54,11 +54,18 @@ def check(
     show(verdict, more)
 
 
-def load_checks(packed: str) -> Callable[[str], None]:
+def load_checks(packed: str) -> Callable[..., None]:
     """The check of a teacher's handout. `trainwell handout` writes the call."""
     setup, exercises = unpack(packed)
     by_label = {exercise.label: exercise for exercise in exercises}
-    return lambda label: show(verdict_in(sys._getframe(1).f_globals, by_label[label], setup))
+
+    def own_check(label: str, solution: bool = False) -> None:
+        if solution:
+            show_markdown("This handout holds no solutions. Your teacher has them.")
+        else:
+            show(verdict_in(sys._getframe(1).f_globals, by_label[label], setup))
+
+    return own_check
 
 
 def verdict_in(notebook: Namespace, exercise: Exercise, setup: str) -> Verdict:

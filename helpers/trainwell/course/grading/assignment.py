@@ -12,7 +12,7 @@ from trainwell.course.grading.runner import Runner, Stopped
 from trainwell.course.grading.student_process import Task
 from trainwell.course.grading.work import Work
 from trainwell.course.handout import exercises_of, faults_of
-from trainwell.course.lessons import exercises_name, is_ours
+from trainwell.course.lessons import exercises_name
 from trainwell.practice.exercise import RIGHT, UNTRIED, WRONG, Exercise, Verdict
 from trainwell.practice.solved import Solved, given_by
 
@@ -94,7 +94,7 @@ class Assignment:
             remarks.append(f"graded from {work.name}")
         if work.is_solved_version:
             remarks.append("it is a copy of the solved version")
-        if work.is_from_a_handout and is_ours(self.path):
+        if work.is_from_a_handout and self.solved.is_the_courses:
             remarks.append(
                 "it is from a teacher's handout, so name its solved notebook in --lessons"
             )
@@ -116,4 +116,6 @@ class Assignment:
                 break
         if answer.verdict.mark == UNTRIED and work.is_unreadable(name):
             return Answer(Verdict(WRONG, "Its cell has a syntax error."))
+        if not any(programs) and name not in work.functions:
+            return Answer(Verdict(UNTRIED, f"There is no function {name}."))
         return answer

@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader
 from trainwell.course.grading.assignment import Assignment, Marks
 from trainwell.course.grading.submissions import Student
 from trainwell.files import write_draft
-from trainwell.practice.exercise import RIGHT, UNTRIED
+from trainwell.practice.exercise import RIGHT, UNTRIED, Verdict
 
 Results = dict[Assignment, Marks]
 PAGES = Environment(loader=FileSystemLoader(Path(__file__).with_name("pages")), autoescape=True)
@@ -17,7 +17,7 @@ PAGES = Environment(loader=FileSystemLoader(Path(__file__).with_name("pages")), 
 
 def reasons_for(marks: Marks) -> list[str]:
     verdicts = [answer.verdict for answer in marks.answers]
-    if all(verdict.mark == UNTRIED for verdict in verdicts):
+    if all(verdict == Verdict(UNTRIED) for verdict in verdicts):
         return [*marks.remarks, "not attempted"] if marks.is_handed_in else marks.remarks
     return marks.remarks + [
         f"exercise {number}: {verdict.message[:120].rstrip('.') or 'not attempted'}"
@@ -64,7 +64,7 @@ def row_of(student: Student, results: Results, notes: list[str]) -> dict[str, ob
 def write_feedback(folder: Path, results: Results, notes: list[str]) -> None:
     summary = list(notes)
     for assignment, marks in results.items():
-        summary.append(f"{assignment.name}: {marks.points} points")
+        summary.append(f"{assignment.name}: {marks.points} of {len(marks.answers)} points")
         summary += [f"  {reason}" for reason in reasons_for(marks)]
         if marks.is_handed_in:
             page = PAGES.get_template("feedback.html").render(assignment=assignment, marks=marks)
@@ -72,7 +72,7 @@ def write_feedback(folder: Path, results: Results, notes: list[str]) -> None:
     write_draft(folder / "summary.txt", "\n".join(summary) + "\n")
 
 
-def class_summary(assignments: list[Assignment], everyone: list[Results]) -> str:
+def class_summary(assignments: list[Assignment], everyone: list[Results], strays: list[str]) -> str:
     rows: list[dict[str, Any]] = []
     for assignment in assignments:
         handed_in = [r[assignment] for r in everyone if r[assignment].is_handed_in]
@@ -94,5 +94,5 @@ def class_summary(assignments: list[Assignment], everyone: list[Results]) -> str
     missed = [row for row in rows if row["passed"] < row["handed_in"]]
     hardest = sorted(missed, key=lambda row: row["rate"])[:3]
     return PAGES.get_template("summary.html").render(
-        rows=rows, hardest=hardest, students=len(everyone)
+        rows=rows, hardest=hardest, students=len(everyone), strays=strays
     )

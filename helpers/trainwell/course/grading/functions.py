@@ -35,11 +35,14 @@ def changed_by(node: ast.stmt) -> Iterator[str]:
     for part in ast.walk(node):
         match part:
             case (
-                ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=name))))
-                | ast.Attribute(value=ast.Name(id=name), ctx=ast.Store())
-                | ast.Subscript(value=ast.Name(id=name), ctx=ast.Store())
+                ast.Expr(value=ast.Call(func=ast.Attribute(value=owner)))
+                | ast.Attribute(value=owner, ctx=ast.Store())
+                | ast.Subscript(value=owner, ctx=ast.Store())
             ):
-                yield name
+                while isinstance(owner, ast.Attribute | ast.Subscript):
+                    owner = owner.value
+                if isinstance(owner, ast.Name):
+                    yield owner.id
 
 
 def describe(node: ast.stmt) -> Statement:

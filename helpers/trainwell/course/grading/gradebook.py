@@ -63,6 +63,11 @@ def choose_assignments(
 ) -> list[Assignment]:
     if not lessons:
         works = [work for student in students for work in student.works]
+        if own := [work.name for work in works if work.is_from_a_handout]:
+            raise CourseError(
+                f"{own[0]} comes from trainwell handout, so give its solved notebook in --lessons. "
+                "To grade the course's own exercises, give their numbers there."
+            )
         return [assignment for assignment in ours if any(map(assignment.is_surely_for, works))]
     paths = list(dict.fromkeys(map(solved_version, lessons)))
     if len({path.stem for path in paths}) < len(paths):
@@ -81,7 +86,9 @@ def grade_class(
     ):
         raise CourseError("--out must name a file outside the folder of submissions.")
     listed = read_roster(roster) if roster else None
-    students = read_class(submissions)
+    students, strays = read_class(submissions)
+    for stray in strays:
+        print(f"Not graded, since it is in no student's folder: {stray}")
     ours = [Assignment(path) for path in all_lessons(SOLUTIONS)]
     chosen = choose_assignments(lessons, ours, students)
     if not (students and chosen):
@@ -90,7 +97,7 @@ def grade_class(
             "layout of a Moodle or Canvas download. For exercises of your own, add --lessons."
         )
     if listed is not None:
-        students = merge(students, listed)
+        students = merge(students, listed, strays)
     print(f"Grading {len(chosen)} notebook(s) for each of {len(students)} students", flush=True)
     for assignment in chosen:
         assignment.prepare()
@@ -108,7 +115,7 @@ def grade_class(
                 notes = notes_on(student, results, chosen + ours)
                 write_feedback(unused(feedback / folder_name(student)), results, notes)
                 rows.append(row := row_of(student, results, notes))
-                line = f"{row['student']}: {row['total']} points. {row['notes']}"[:200]
+                line = f"{row['student']}: {row['total']} point(s). {row['notes']}"[:200]
                 print(
                     f"[{len(rows)}/{len(students)}]", re.sub(r"[\x00-\x1f]", " ", line), flush=True
                 )
@@ -116,7 +123,7 @@ def grade_class(
             stopping.set()
             threads.shutdown(cancel_futures=True)
         write_draft(grades, as_csv(pd.DataFrame(rows)))
-        write_draft(summary, class_summary(chosen, everyone))
+        write_draft(summary, class_summary(chosen, everyone, strays))
         out = publish(drafts, out)
     print(
         "The grades are in {}, the feedback in {}, and a summary in {}.".format(*outputs_for(out))

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
+import openpyxl
 import pandas as pd
 
 from trainwell.course.grading.submissions import Student
@@ -17,6 +18,13 @@ from trainwell.tables.reading import read_as_text
 IDS = ["id", "student id", "id number", "identifier", "학번"]
 NAMES = ["name", "full name", "student", "student name", "이름", "성명"]
 FIRST_NAMES, LAST_NAMES = ["first name"], ["last name", "surname"]
+
+
+def padded_numbers(path: Path) -> dict[str, str]:
+    """A workbook may store 9, and show it as 0009."""
+    cells = (cell for row in openpyxl.load_workbook(path).worksheets[0] for cell in row)
+    padded = [cell for cell in cells if re.fullmatch("0{2,}", cell.number_format)]
+    return {str(cell.value): str(cell.value).zfill(len(cell.number_format)) for cell in padded}
 
 
 def read_roster(path: Path) -> list[Student]:
@@ -36,6 +44,8 @@ def read_roster(path: Path) -> list[Student]:
     if ids is None or names is None:
         raise CourseError(f"The roster needs the columns id and name, and has {listing(rows)}.")
     ids = ids.str.removeprefix("Participant ")  # in Moodle's grading worksheet
+    if path.suffix.lower() == ".xlsx":
+        ids = ids.replace(padded_numbers(path))
     if twice := [number for number, count in Counter(ids).items() if number and count > 1]:
         raise CourseError(f"The roster has the id {listing(twice, 5)} more than once.")
     pairs = zip(ids, names, strict=True)
@@ -46,55 +56,71 @@ def read_roster(path: Path) -> list[Student]:
     ]
 
 
+@cache
 def words_of(name: str) -> list[str]:
     letters = unicodedata.normalize("NFKD", name.casefold())
     return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
 
 
+def spellings(name: str) -> set[str]:
+    """With the family name first or last, and without spaces, as Canvas writes it."""
+    words = words_of(name)
+    return {"".join(words[n:] + words[:n]) for n in range(len(words))}
+
+
+def is_id(text: str, listed: Student) -> bool:
+    return bool(listed.id) and text.lstrip("0") == "".join(words_of(listed.id)).lstrip("0")
+
+
 def has_name(handed: Student, listed: Student) -> bool:
-    """With the family name first or last, and with or without spaces, as Canvas writes it."""
-    words = words_of(listed.name)
-    spellings = {"".join(words[n:] + words[:n]) for n in range(len(words))}
-    return "".join(word for word in words_of(handed.name) if word != folded(listed.id)) in spellings
+    words = [word for word in words_of(handed.name) if not is_id(word, listed)]
+    return "".join(words) in spellings(listed.name)
 
 
 def has_id(handed: Student, listed: Student) -> bool:
-    if handed.id:
-        return handed.id.lstrip("0") == listed.id.lstrip("0")
-    in_folder_name = rf"(?<![^\W_]){re.escape(folded(listed.id))}(?![^\W_])"
-    return bool(listed.id and re.search(in_folder_name, folded(handed.name)))
+    """A platform's number; or else the folder's name, or a word of it that is no `hw 1`."""
+    words = words_of(handed.id or handed.name)
+    telling = [word for word in words if len(word) > 2 or has_name(handed, listed)]
+    return any(is_id(text, listed) for text in ["".join(words), *telling])
 
 
-def merge(handed_in: list[Student], roster: list[Student]) -> list[Student]:
+def has_both(handed: Student, listed: Student) -> bool:
+    return has_name(handed, listed) and has_id(handed, listed)
+
+
+def resembles(name: str, listed: Student) -> bool:
+    return any(spelling in "".join(words_of(name)) for spelling in spellings(listed.name))
+
+
+def merge(handed_in: list[Student], roster: list[Student], strays: list[str]) -> list[Student]:
     """The roster's students in its order, then the others. A doubtful match is never made.
 
-    Names outrank ids, since a platform's own number may by chance be another student's id.
+    A platform's own number may by chance be another student's id. So names come first, and such
+    a number counts alone only if most of them are on the roster.
     """
+    numbered = [handed for handed in handed_in if handed.id]
+    known = [handed for handed in numbered if any(has_id(handed, listed) for listed in roster)]
+
+    def has_trusted_id(handed: Student, listed: Student) -> bool:
+        return (not handed.id or len(known) > len(numbered) / 2) and has_id(handed, listed)
+
     left, absent = list(handed_in), list(roster)
-    rules: list[Callable[[Student, Student], bool]] = [
-        lambda handed, listed: has_id(handed, listed) and has_name(handed, listed),
-        has_name,
-        has_id,
-    ]
-    for rule in rules:
+    for rule in (has_both, has_name, has_trusted_id):
         pairs = [(handed, listed) for handed in left for listed in absent if rule(handed, listed)]
         times = Counter(student for pair in pairs for student in pair)
         for handed, listed in pairs:
             if times[handed] == times[listed] == 1:
                 listed.works, listed.other_files = handed.works, handed.other_files
                 listed.notes = handed.notes
-                if rule is has_id and words_of(handed.name) != words_of(listed.id):
+                if rule is has_trusted_id and not is_id("".join(words_of(handed.name)), listed):
                     listed.notes.append(f"matched by id alone, to the work of {handed.name}")
                 left.remove(handed)
                 absent.remove(listed)
     for listed in absent:
-        is_doubtful = any(has_name(handed, listed) or has_id(handed, listed) for handed in left)
-        listed.notes.append(
-            "their work may be in a row below" if is_doubtful else "handed in nothing"
-        )
+        near = [h.name for h in left if resembles(h.name, listed) or has_id(h, listed)]
+        near += [name for name in strays if resembles(name, listed)]
+        hint = f", but see {listing(near, 3)}" if near else ""
+        listed.notes.append(f"no work was found{hint}")
     for handed in left:
-        is_doubtful = any(has_name(handed, listed) or has_id(handed, listed) for listed in roster)
-        handed.notes.append(
-            "fits the roster, but not one row alone" if is_doubtful else "not on the roster"
-        )
+        handed.notes.append("fits no one row of the roster")
     return roster + left

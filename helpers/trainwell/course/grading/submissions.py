@@ -20,7 +20,7 @@ MOST_NOTEBOOK_MB, MOST_ZIP_MB, MOST_STUDENT_MB = 50, 200, 500
 MOST_NOTEBOOKS, MOST_DEPTH = 500, 2  # for one student; zips within zips
 MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_[a-z]+(_(?P<file>.*))?")
 CANVAS = re.compile(
-    r"(?P<name>\w*?)_?(?P<late>LATE_)?(?P<id>anon_[A-Za-z0-9]+|(?<=_)\d+)"
+    r"(?P<name>[\w-]*?)_?(?P<late>LATE_)?(?P<id>anon_[A-Za-z0-9]+|(?<=_)\d+)"
     r"_(\d+_(?P<file>.+)|text\.html|link\.html)"
 )
 
@@ -135,8 +135,10 @@ def unwrapped(files: list[File], is_zip: bool) -> list[File]:
     return inner if holds_students or any(map(platform_name, inner)) else files
 
 
-def read_class(path: Path) -> list[Student]:
+def read_class(path: Path) -> tuple[list[Student], list[str]]:
+    """The students, and the names of the files that are nobody's."""
     students: dict[str, Student] = {}
+    strays = []
     with ExitStack() as stack:
         if path.is_dir():
             files = files_in_folder(path)
@@ -156,8 +158,8 @@ def read_class(path: Path) -> list[Student]:
             elif top.lower().endswith(".zip"):
                 owner = Student(name=top[:-4])
             else:
-                print(f"Not graded, since it is in no student's folder: {top}")
+                strays.append(top)
                 continue
             student = students.setdefault(f"{owner.name}/{owner.id}", owner)
             student.receive(file._replace(parts=tuple(rest) or file.parts))
-    return sorted(students.values(), key=lambda student: student.name)
+    return sorted(students.values(), key=lambda student: student.name), strays

@@ -7,7 +7,7 @@ from functools import cached_property
 import nbformat
 
 from trainwell.course.grading.functions import Statement, read_cell
-from trainwell.practice.solved import CHECK, KEY
+from trainwell.practice.cutting import CHECK, KEY
 
 MOST_CODE = 1_000_000  # characters
 
