@@ -1,8 +1,10 @@
 """trainwell grade beside nbgrader autograde, on a class that has done the work."""
 
+import os
 import sqlite3
 import subprocess
 import sys
+import sysconfig
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -68,6 +70,7 @@ def nbgrader_points(course):
 
 def grading():
     heading("Grading", "Students", "Notebooks each", "Ours", "nbgrader", "Speed-up")
+    os.environ["PATH"] += os.pathsep + sysconfig.get_path("scripts")  # nbgrader calls alembic
     solved = all_lessons(SOLUTIONS)
     for students, paths in [(30, solved[2:3]), (30, solved)]:
         notebooks = {path.name: filled_in(path) for path in paths}
