@@ -1,10 +1,13 @@
 .DEFAULT_GOAL := help
 .PHONY: help setup lab teach run test audit browser-test test-newest refresh bench site
+.PHONY: test-wheels test-colab test-wine
 
 PYTHON ?= python3
 
-# An active conda environment is used as it is. Otherwise the pinned packages go into .venv.
-ifdef CONDA_PREFIX
+# A conda environment that you activated is used as it is. Otherwise the pinned packages go into
+# .venv. That goes for conda's base too, which a shell may activate unasked. Only it has condabin/.
+CONDA_BASE := $(filter base,$(CONDA_DEFAULT_ENV))$(shell [ -d "$$CONDA_PREFIX/condabin" ] && echo base)
+ifneq ($(if $(CONDA_BASE),,$(CONDA_PREFIX)),)
 ENV := $(CONDA_PREFIX)
 CREATE := true
 PINS :=
@@ -37,9 +40,15 @@ lab: ## copy the course to workspace/ and open it in JupyterLab
 	$(call install,)
 	$(PY) -m trainwell.course start
 
-teach: ## the same, with slides
+teach: slides/.made ## the same, after making the decks in slides/
 	$(call install,teach)
+	@echo "The decks are in slides/. To present, open one in a browser."
 	$(PY) -m trainwell.course start
+
+slides/.made: $(wildcard notebooks/*.ipynb helpers/trainwell/course/slides/*.py helpers/trainwell/course/slides/page/*)
+	$(call install,teach)
+	$(PY) -m trainwell.course slides --out slides
+	@touch $@
 
 run: ## run every lesson headless, into runs/
 	$(call install,)
@@ -66,9 +75,21 @@ test-newest: ## the tests on the newest releases, with deprecations as errors
 	build/newest/bin/python -c "import trainwell; trainwell.check_environment()"
 	PYTHONSTARTUP="$(CURDIR)/tests/strict_kernel.py" build/newest/bin/python -m pytest -q -n auto $(NBVAL)
 
-site: ## build the website into build/site
+test-wheels: setup ## check that the pins have wheels for Windows, both Macs and Linux
+	$(call install,platforms)
+	PY=$(PY) bash tests/platforms/wheels.sh
+
+test-colab: setup ## the wheel, on the versions that Colab has (needs micromamba)
+	$(call install,platforms)
+	PY=$(PY) bash tests/platforms/colab.sh
+
+test-wine: setup ## the wheel, on Windows's Python under Wine (needs micromamba and wine)
+	$(call install,platforms)
+	PY=$(PY) bash tests/platforms/wine.sh
+
+site: ## build the website into build/site (SOLUTIONS=no leaves those out)
 	$(call install,teach)
-	$(PY) docs/site/build.py
+	$(PY) docs/site/build.py --solutions $(or $(SOLUTIONS),yes)
 
 refresh: setup ## re-execute the stored notebooks (ONLY="03 04" picks some)
 	$(PY) -m trainwell.course.refresh $(ONLY)

@@ -1,5 +1,6 @@
 """make site: gather the course into one folder, and build it with Sphinx into build/site."""
 
+import argparse
 import inspect
 import shutil
 import sys
@@ -7,34 +8,66 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
+from nbformat.v4 import new_markdown_cell
 from sphinx.cmd.build import build_main
 
 import trainwell
-from trainwell.course.lessons import SOLUTIONS, all_lessons
-from trainwell.course.start import course_files
+from trainwell.course.lessons import SOLUTIONS, all_lessons, as_json, exercises_name
+from trainwell.course.slides.deck import PAGE, deck_of
+from trainwell.course.slides.frames import run_all, slider_html
+from trainwell.course.start import course_files, link_to_exercises
+from trainwell.files import write_draft
+from trainwell.lesson.sliders import FRAMES
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 CREDITS = "helpers/trainwell/datasets/README.md"
-SECTIONS = {
-    "Lessons": ["notebooks/*"],
-    "Exercises": ["notebooks/exercises/*"],
-    "Solutions": ["notebooks/solutions/*"],
-    "Manual": ["docs/*", "reference", CREDITS],
-}
 
 
-def write_notebook(notebook: nbformat.NotebookNode, path: Path) -> None:
+def toctree(pages: list[str], caption: str = "") -> str:
+    options = [":hidden:", ":glob:", *([f":caption: {caption}"] if caption else [])]
+    return "\n".join(["\n```{toctree}", *options, *pages, "```\n"])
+
+
+def fold(cell: nbformat.NotebookNode, what: str) -> None:
+    cell.metadata["tags"] = [*cell.metadata.get("tags", []), "hide-input"]
+    prompts = {"code_prompt_show": f"Show {what}", "code_prompt_hide": f"Hide {what}"}
+    cell.metadata["mystnb"] = cell.metadata.get("mystnb", {}) | prompts
+
+
+def write_page(notebook: nbformat.NotebookNode, path: Path, links: dict[str, str]) -> None:
     for cell in notebook.cells:
-        if cell.metadata.get("jupyter", {}).get("source_hidden"):
-            cell.metadata["tags"] = [*cell.metadata.get("tags", []), "hide-input"]
         for output in cell.get("outputs", []):
-            if "image/png" in output.get("data", {}):  # myst-nb looks for alt text on the cell
-                cell.metadata["mystnb"] = {"image": {"alt": output.data["text/plain"]}}
-    if path.parent.name == "solutions":
-        notebook.cells[0].source = notebook.cells[0].source.replace("Exercises", "Solutions", 1)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    nbformat.write(notebook, path)
+            data = output.get("data", {})
+            if FRAMES in data:
+                output.data = {"text/html": slider_html(data[FRAMES])}
+            elif "image/png" in data:  # myst-nb looks for alt text on the cell
+                cell.metadata["mystnb"] = {"image": {"alt": data["text/plain"]}}
+        if cell.metadata.get("jupyter", {}).get("source_hidden"):
+            fold(cell, "the code")
+    if links:
+        anchors = " · ".join(f'<a href="{address}">{text}</a>' for text, address in links.items())
+        notebook.cells.insert(1, new_markdown_cell(f'<p class="lesson-links">{anchors}</p>'))
+    write_draft(path, as_json(notebook))
+
+
+def write_lessons(source: Path) -> None:
+    """Each is run, for its sliders' frames. Its exercises follow it in the order of the pages."""
+    with run_all(all_lessons()) as runs:
+        for path, lesson in runs:
+            write_draft(source / "files" / "slides" / f"{path.stem}.html", deck_of(lesson, path))
+            link_to_exercises(lesson, path)
+            parameters, setup, *_ = (cell for cell in lesson.cells if cell.cell_type == "code")
+            fold(parameters, "the parameters")
+            fold(setup, "the set-up")
+            if (SOLUTIONS / path.name).exists():
+                page = f"exercises/{Path(exercises_name(path)).stem}"
+                lesson.cells.append(new_markdown_cell(toctree([page])))
+            links = {
+                "Slides": f"../slides/{path.stem}.html",
+                "Download the notebook": f"../download/{path.name}",
+            }
+            write_page(lesson, source / "notebooks" / path.name, links)
 
 
 def reference() -> str:
@@ -50,32 +83,49 @@ def reference() -> str:
     return "\n\n".join(page)
 
 
-def gather(source: Path) -> None:
-    for name, notebook in course_files():
-        write_notebook(notebook, source / "notebooks" / name)
-    for path in all_lessons(SOLUTIONS):
-        write_notebook(nbformat.read(path, 4), source / "notebooks/solutions" / path.name)
+def gather(source: Path, with_solutions: bool) -> None:
     shutil.copytree(ROOT / "docs", source / "docs", ignore=shutil.ignore_patterns("site"))
-    (source / CREDITS).parent.mkdir(parents=True)
-    shutil.copy(ROOT / CREDITS, source / CREDITS)
-    (source / "reference.md").write_text(reference(), encoding="utf-8")
-    index = (ROOT / "README.md").read_text(encoding="utf-8")
-    for caption, pages in SECTIONS.items():
-        index += "\n".join(
-            ["\n```{toctree}", ":hidden:", ":glob:", f":caption: {caption}", *pages, "```\n"]
-        )
-    (source / "index.md").write_text(index, encoding="utf-8")
+    for name in ("sliders.js", "sliders.css"):
+        write_draft(source / "files" / "_static" / name, (PAGE / name).read_bytes())
+    write_lessons(source)
+    for name, notebook in course_files():
+        write_draft(source / "files" / "download" / name, as_json(notebook))
+        if name.startswith("exercises/"):
+            links = {"Download the notebook": f"../../download/{name}"}
+            write_page(notebook, source / "notebooks" / name, links)
+    index = (HERE / "home.md").read_text(encoding="utf-8") + toctree(["notebooks/*"], "Lessons")
+    if with_solutions:
+        index += toctree(["notebooks/solutions/*"], "Solutions")
+        for path in all_lessons(SOLUTIONS):
+            solved = nbformat.read(path, 4)
+            solved.cells[0].source = solved.cells[0].source.replace("Exercises", "Solutions", 1)
+            write_page(solved, source / "notebooks" / "solutions" / path.name, {})
+    write_draft(source / "index.md", index + toctree(["docs/*", "reference", CREDITS], "Manual"))
+    write_draft(source / "reference.md", reference())
+    write_draft(source / CREDITS, (ROOT / CREDITS).read_bytes())
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--solutions", choices=["yes", "no"], default="yes")
+    parser.add_argument("--out", type=Path, default=ROOT / "build" / "site", help="is replaced")
+    options = parser.parse_args()
+    with_solutions, site = options.solutions == "yes", options.out
+    if site.exists() and not (site / "searchindex.js").exists():
+        parser.error(f"{site} is no earlier build, so it is not replaced")
+    with TemporaryDirectory() as folder:
+        source, html, files = (Path(folder, name) for name in ("source", "html", "files"))
+        gather(source, with_solutions)
+        (source / "files").rename(files)  # which are served as they are, and are no pages
+        strict = ["--fail-on-warning", "--quiet", "--doctree-dir", str(Path(folder, "doctrees"))]
+        if failed := build_main([*strict, "--conf-dir", str(HERE), str(source), str(html)]):
+            return int(failed)
+        shutil.rmtree(site, ignore_errors=True)
+        for part in (html, files):
+            shutil.copytree(part, site, dirs_exist_ok=True)
+    print(f"Open {site / 'index.html'}")
+    return 0
 
 
 if __name__ == "__main__":
-    shutil.rmtree(site := ROOT / "build" / "site", ignore_errors=True)
-    with TemporaryDirectory() as folder:
-        gather(source := Path(folder, "source"))
-        strict = ["--fail-on-warning", "--quiet", "--doctree-dir", str(Path(folder, "doctrees"))]
-        failed = build_main(
-            [*strict, "--conf-dir", str(HERE), str(source), str(Path(folder, "html"))]
-        )
-        if not failed:
-            shutil.copytree(Path(folder, "html"), site)
-            print(f"Open {site / 'index.html'}")
-    sys.exit(failed)
+    sys.exit(main())

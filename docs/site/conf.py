@@ -5,10 +5,11 @@ copyright = "the trainwell authors, MIT licence"
 extensions = ["myst_nb", "sphinx-mathjax-offline"]
 html_theme = "furo"
 html_static_path = ["static"]
-html_css_files = ["course.css"]
+html_css_files = ["sliders.css", "course.css"]
+html_js_files = ["sliders.js", "enlarge.js"]
 html_copy_source = False
 
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
-nb_execution_mode = "off"  # the stored outputs are the tested ones
+nb_execution_mode = "off"  # build.py has run the lessons
 nb_render_markdown_format = "myst"

@@ -44,13 +44,10 @@ def lab(tmp_path_factory):
     """What the server says of itself: its url, token and so on."""
     home = tmp_path_factory.mktemp("lab")
     settings = {
-        "LabApp": {"expose_app_in_browser": True, "open_browser": False, "news_url": None},
+        "LabApp": {"expose_app_in_browser": True, "open_browser": False},
         "ServerApp": {"port": 18888, "port_retries": 200},
     }
     (home / "jupyter_server_config.json").write_text(json.dumps(settings))
-    quiet = home / "lab/user-settings/@jupyterlab/apputils-extension"
-    quiet.mkdir(parents=True)
-    (quiet / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
     folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR"]
     with (home / "log").open("w") as log:
         server = subprocess.Popen(

@@ -1,27 +1,14 @@
-"""The lessons in JupyterLab: sliders, slides, and who may connect."""
+"""The lessons in JupyterLab: sliders, the terminal, and who may connect."""
 
-import os
 import re
 from pathlib import Path
 
 import nbformat
-import pytest
 
-from trainwell.course.lessons import all_lessons, find_lesson
+from trainwell.course.lessons import find_lesson
 
 NOTEBOOK = "jupyterapp.shell.currentWidget.content"
 SESSION = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session"
-# With its answers unfolded, the slide's height and its widest sideways overflow, in pixels.
-MEASURE = """() => {
-    const cells = [...document.querySelectorAll('.jp-deck-mod-visible')];
-    cells.forEach(cell => cell.querySelectorAll('details').forEach(fold => fold.open = true));
-    const parts = cells.flatMap(cell => [...cell.querySelectorAll(
-        '.cm-scroller, .jp-RenderedHTMLCommon, .jp-OutputArea-output, mjx-container[display]')]);
-    return [
-        document.querySelector('.jp-Deck .jp-WindowedPanel-outer').scrollHeight,
-        Math.max(0, ...parts.map(part => part.scrollWidth - part.clientWidth)),
-    ];
-}"""
 
 
 def move_slider(page, cell):
@@ -113,30 +100,9 @@ def test_the_pictures_are_there_after_saving_shutting_down_and_reopening(page, r
         assert cell.locator("img:visible").get_attribute("src").strip() == picture
 
 
-@pytest.mark.parametrize("lesson", all_lessons(), ids=lambda path: path.stem)
-def test_every_slide_is_reached_and_fits(page, run_lesson, lesson):
-    """Set SLIDE_SHOTS to a folder, to get a picture of each."""
-    cells = nbformat.read(lesson, 4).cells
-    kinds = {n: cell.metadata.slideshow.slide_type for n, cell in enumerate(cells)}
-    steps = [n for n, kind in kinds.items() if kind in ("slide", "fragment")]
-    run_lesson(lesson.name)
-    page.evaluate(f"{NOTEBOOK}.activeCellIndex = 0; jupyterapp.commands.execute('deck:start')")
-    too_large = {}
-    for step, following in zip(steps, [*steps[1:], None], strict=True):
-        shown = f"{NOTEBOOK}.activeCell.hasClass('jp-deck-mod-visible')"
-        page.wait_for_function(f"{NOTEBOOK}.activeCellIndex == {step} && {shown}", timeout=30_000)
-        if kinds.get(following) != "fragment":
-            page.wait_for_timeout(100)  # for the maths
-            height, overflow = page.evaluate(MEASURE)
-            if height > 720 or overflow > 4:
-                too_large[step] = height, overflow
-            if folder := os.environ.get("SLIDE_SHOTS"):
-                page.screenshot(path=Path(folder, f"{lesson.name[:2]}-{step:02}.png"))
-        if "@slider" in cells[step].source:
-            move_slider(page, page.locator(".jp-Cell.jp-mod-active"))
-            page.locator(
-                ".jp-Cell.jp-mod-active img:visible"
-            ).click()  # or the slider would take the keys
-        page.keyboard.press("ArrowRight")
-    assert not too_large, too_large
-    assert page.outside == []
+def test_no_news_pop_up_and_no_teachers_menu(lab, page):
+    """The menu could show only where nbgrader is installed, as after make bench."""
+    page.goto(f"{lab['url']}lab?reset&token={lab['token']}")
+    page.locator(".jp-LauncherCard").first.wait_for()
+    page.wait_for_timeout(3000)
+    assert page.get_by_text("Jupyter news").count() == page.get_by_text("Nbgrader").count() == 0

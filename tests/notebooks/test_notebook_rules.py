@@ -8,7 +8,7 @@ import papermill
 import pytest
 
 from trainwell.course.lessons import SOLUTIONS, all_lessons
-from trainwell.course.refresh import metadata_for
+from trainwell.course.refresh import METADATA
 from trainwell.lesson.sliders import WIDGET_VIEW
 from trainwell.lesson.text import FAILS, HOLDS
 
@@ -45,7 +45,7 @@ def test_the_lessons_are_numbered_without_a_gap():
 def test_it_was_run_once_from_top_to_bottom(path):
     counts = [cell.execution_count for cell in cells(path, "code")]
     assert counts == list(range(1, len(counts) + 1))
-    assert nbformat.read(path, 4).metadata == metadata_for(path)
+    assert nbformat.read(path, 4).metadata == METADATA
 
 
 @each_notebook
@@ -125,5 +125,4 @@ def test_a_lesson_has_its_teaching_parts(path):
 @each_lesson
 def test_every_cell_has_a_slide_type(path):
     kinds = {cell.metadata.slideshow.slide_type for cell in cells(path)}
-    # jupyterlab-deck hides a cell of type "-", and loses its way among subslides.
-    assert {"slide"} <= kinds <= {"slide", "fragment", "notes", "skip"}
+    assert {"slide"} <= kinds <= {"slide", "fragment", "-", "notes", "skip"}

@@ -71,8 +71,7 @@ def test_only_the_models_need_numba(module):
 
 @each_module
 def test_every_library_is_declared(module):
-    extra = PROJECT["optional-dependencies"]["teach"] if "grading" in module.parts else []
-    assert undeclared(imports_of(module), PROJECT["dependencies"] + extra) == []
+    assert undeclared(imports_of(module), PROJECT["dependencies"]) == []
 
 
 @pytest.mark.parametrize(

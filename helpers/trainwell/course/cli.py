@@ -44,6 +44,14 @@ def build_parser() -> argparse.ArgumentParser:
         help="set a parameter in each lesson that has it",
     )  # fmt: skip
 
+    slides = commands.add_parser("slides", help="make a deck of slides from each lesson")
+    slides.add_argument(
+        "lessons", nargs="*", metavar="LESSON", help="such as 03, or your own copy (default: all)"
+    )
+    slides.add_argument(
+        "--out", type=Path, default=Path("slides"), metavar="DIR", help="default: slides"
+    )
+
     grade = commands.add_parser("grade", help="grade a class's exercises; this runs their code")
     grade.add_argument(
         "submissions", type=Path, metavar="SUBMISSIONS",
@@ -83,6 +91,11 @@ def main(argv: list[str] | None = None) -> int:
             return 0
         lessons = [find_lesson(name) for name in args.lessons]
         # Imported late, since each is slow to load.
+        if args.command == "slides":
+            from trainwell.course.slides.deck import write_decks
+
+            write_decks(lessons or all_lessons(), args.out)
+            return 0
         if args.command == "handout":
             from trainwell.course.handout import make_handout
 

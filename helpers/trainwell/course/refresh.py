@@ -9,7 +9,6 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 
-from trainwell.course import slides
 from trainwell.course.kernels import client_settings, side_by_side
 from trainwell.course.lessons import NOTEBOOKS, SOLUTIONS, all_lessons, as_json
 from trainwell.files import write_files
@@ -22,12 +21,8 @@ METADATA: dict[str, Any] = {
 CELL_METADATA = {"jupyter", "slideshow", "tags"}
 
 
-def metadata_for(path: Path) -> dict[str, Any]:
-    return METADATA if path.parent == SOLUTIONS else METADATA | slides.METADATA
-
-
-def normalize(notebook: nbformat.NotebookNode, path: Path) -> None:
-    notebook.metadata = nbformat.from_dict(metadata_for(path))
+def normalize(notebook: nbformat.NotebookNode) -> None:
+    notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         cell.metadata = {
             k: v for k, v in cell.metadata.items() if k in CELL_METADATA and v not in ([], {})
@@ -58,7 +53,7 @@ def refresh(paths: list[Path]) -> bool:
                 all_passed = False
                 print(f"FAILED {path.relative_to(NOTEBOOKS)}\n{problem}", flush=True)
                 continue
-            normalize(notebook, path)
+            normalize(notebook)
             write_files(path.parent, {path.name: as_json(notebook)})
             print(f"ok     {path.relative_to(NOTEBOOKS)}", flush=True)
     return all_passed

@@ -6,6 +6,7 @@ import sysconfig
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbformat
 
@@ -18,11 +19,13 @@ from trainwell.course.lessons import (
     fingerprint,
     read_if_notebook,
 )
-from trainwell.files import numbered, unused, write_files
+from trainwell.files import numbered, unused, write_draft, write_files
 from trainwell.practice.solved import Solved
 
 RECORD = ".trainwell.json"  # the fingerprint of each notebook, as it was when copied
 EARLIER = ".earlier"  # the copies that an update replaced, with their outputs and slide settings
+# JupyterLab's pop-up about news, and the menus of a teacher's tool that may share the environment.
+DISTRACTIONS = ["@jupyterlab/apputils-extension:announcements", "@jupyter/nbgrader"]
 Contents = dict[str, str | bytes | None]
 REMARKS = {
     "beside": "Your copies may hold your work, so these newer versions are beside them:",
@@ -30,13 +33,16 @@ REMARKS = {
 }
 
 
+def link_to_exercises(lesson: nbformat.NotebookNode, path: Path) -> None:
+    solved, blank = f"](solutions/{path.name}", f"](exercises/{exercises_name(path)}"
+    for cell in lesson.cells:
+        cell.source = cell.source.replace(solved, blank)
+
+
 def course_files() -> Iterator[tuple[str, nbformat.NotebookNode]]:
     for path in all_lessons():
         lesson = nbformat.read(path, as_version=4)
-        for cell in lesson.cells:
-            cell.source = cell.source.replace(
-                f"](solutions/{path.name}", f"](exercises/{exercises_name(path)}"
-            )
+        link_to_exercises(lesson, path)
         yield path.name, lesson
     for path in all_lessons(SOLUTIONS):
         yield f"exercises/{exercises_name(path)}", Solved(path).blank()
@@ -139,7 +145,11 @@ def open_lab(folder: Path) -> None:
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     shell = {} if os.name == "nt" else {"shell_command": [os.environ.get("SHELL") or "sh"]}
     os.chdir(folder)  # which is where a terminal opens
-    with own_kernel():
+    with own_kernel(), TemporaryDirectory() as settings:
+        page = json.dumps({"disabledExtensions": dict.fromkeys(DISTRACTIONS, True)})
+        write_draft(Path(settings, "labconfig", "page_config.json"), page)
+        searched = [settings, os.environ.get("JUPYTER_CONFIG_PATH", "")]
+        os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, searched))
         LabApp.launch_instance(
             [
                 f"--ServerApp.root_dir={Path.cwd()}",

@@ -6,9 +6,9 @@ import re
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -94,10 +94,9 @@ def files_in_zip(archive: zipfile.ZipFile) -> Iterator[File]:
         # macOS writes UTF-8 without the flag that says so, and zipfile then takes it for CP437.
         name = entry.filename.encode("utf-8" if entry.flag_bits & 0x800 else "cp437", "replace")
         parts = [readable(p) for p in re.split(rb"[/\\]", name) if p not in (b"", b".", b"..")]
-        year, month, day, hour, minute, second = entry.date_time
-        saved = datetime(year, min(max(month, 1), 12), 1) + timedelta(
-            day - 1, second, 0, 0, minute, hour
-        )
+        saved = datetime.min
+        with suppress(ValueError):  # some programs write zeros for the date
+            saved = datetime(*entry.date_time)
         read = None if entry.is_dir() else partial(read_entry, archive, entry)
         if parts:
             yield File(tuple(parts), entry.file_size, saved, read)

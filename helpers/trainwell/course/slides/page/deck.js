@@ -1,0 +1,44 @@
+// Shrink whatever would not fit, so that nothing is ever cut off. Figures give way before text.
+function fit(body) {
+  const content = body.firstElementChild;
+  const tooWide = (part) => part.scrollWidth > part.clientWidth + 1;
+  const overflows = () =>
+    content.offsetHeight * (content.style.zoom || 1) > body.clientHeight ||
+    [body, ...content.querySelectorAll("pre")].some(tooWide);
+  for (let height = 570; height >= 330 && overflows(); height -= 10) {
+    content.style.setProperty("--figure-height", `${height}px`);
+  }
+  for (let percent = 98; percent >= 20 && overflows(); percent -= 2) {
+    content.style.zoom = percent / 100;
+  }
+}
+
+// A slider must not keep the keys: the next press, or the clicker's, is meant for the slides.
+document.addEventListener("pointerup", () => setTimeout(() => document.activeElement.blur()));
+document.addEventListener("keydown", (event) => {
+  if (event.target.matches("input[type=range]") && !/^(Arrow|Home|End|Tab|Shift)/.test(event.key)) {
+    event.preventDefault();
+    event.target.blur();
+  }
+}, {capture: true});
+
+const loaded = new Promise((resolve) => addEventListener("load", resolve));
+Promise.all([loaded, MathJax.startup.promise]).then(() => {
+  document.body.classList.add("measuring");
+  document.querySelectorAll(".body").forEach(fit);
+  document.body.classList.remove("measuring");
+  document.querySelectorAll(".frames").forEach((slider) => (slider.dataset.preventSwipe = ""));
+  Reveal.initialize({
+    width: 1280,
+    height: 720,
+    margin: 0,
+    center: false,
+    hash: true,
+    slideNumber: "c/t",
+    transition: "none",
+    controlsTutorial: false,
+    scrollActivationWidth: null,
+    pdfSeparateFragments: false,
+    plugins: [RevealNotes],
+  });
+});
