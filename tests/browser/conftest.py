@@ -34,7 +34,9 @@ def page(browser):
         page.outside.append(route.request.url)
         route.abort()
 
-    context.route(lambda url: not url.startswith(("http://127.0.0.1:", "data:", "blob:")), refuse)
+    context.route(
+        lambda url: not url.startswith(("http://127.0.0.1:", "data:", "blob:", "file:")), refuse
+    )
     yield page
     context.close()
 

@@ -28,7 +28,6 @@ def present(page, tmp_path):
     """From a folder that holds nothing else, as on a memory stick."""
     errors = []
     page.on("pageerror", lambda error: errors.append(error))
-    page.context.unroute_all()
     page.on("request", lambda request: request.url[:4] == "http" and errors.append(request.url))
     page.context.set_offline(True)
 
@@ -87,7 +86,7 @@ def test_an_answer_is_the_next_step_and_stray_keys_and_clicks_change_nothing(pag
     page.keyboard.press("ArrowRight")
     assert number(page) == slide + 1
     page.keyboard.press("PageUp")
-    page.wait_for_url(f"**/#/{slide - 1}")
+    page.wait_for_url(re.compile(rf"#/{slide - 1}\b"))
     page.reload()
     page.locator(".reveal.ready").wait_for()
     assert number(page) == slide

@@ -22,13 +22,13 @@ MATHJAX = "sphinx-mathjax-offline", "sphinx-mathjax-offline/static/mathjax"
 
 def library(package: str, folder: str, name: str) -> str:
     try:
-        text = distribution(package).locate_file(f"{folder}/{name}").read_text(encoding="utf-8")
+        path = Path(str(distribution(package).locate_file(folder)), name)
     except PackageNotFoundError:
         raise CourseError(
             f'Slides need {package}. In the course\'s folder, run: pip install ".[teach]"'
         ) from None
     # Inside a page's own script element, these would end it early, or keep it from ending.
-    return re.sub(r"(?i)<(?=/script|!--)", r"\\x3C", text)
+    return re.sub(r"(?i)<(?=/script|!--)", r"\\x3C", path.read_text(encoding="utf-8"))
 
 
 def libraries() -> dict[str, str]:

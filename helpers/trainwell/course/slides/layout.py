@@ -20,6 +20,7 @@ from trainwell.course.slides.frames import slider_html
 from trainwell.lesson.sliders import FRAMES
 
 PICTURES = ["image/png", "image/jpeg", "image/svg+xml"]
+CLAIM = re.compile(r"(?m)^claim\((.*\)|\n([ \t].*\n)*\))$\n?")  # on one line, or as ruff breaks it
 HEADING = re.compile(r"\s*#{1,3} ")
 
 
@@ -86,12 +87,13 @@ def result(output: NotebookNode) -> str:
 
 
 def code_and_results(cell: NotebookNode) -> str:
-    """Folded code stays off, and so does the code that draws a figure."""
+    """Folded code stays off, and so does the code that draws a figure or makes a claim."""
     results = "".join(map(result, cell.outputs))
     draws = any({FRAMES, *PICTURES} & set(output.get("data", {})) for output in cell.outputs)
-    if draws or cell.metadata.get("jupyter", {}).get("source_hidden") or not cell.source.strip():
+    code = CLAIM.sub("", cell.source).strip()
+    if draws or cell.metadata.get("jupyter", {}).get("source_hidden") or not code:
         return results
-    return str(highlight(cell.source, PythonLexer(), HtmlFormatter())) + results
+    return str(highlight(code, PythonLexer(), HtmlFormatter())) + results
 
 
 def kind_of(cell: NotebookNode) -> str:

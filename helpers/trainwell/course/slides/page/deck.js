@@ -1,10 +1,13 @@
-// Shrink whatever would not fit, so that nothing is ever cut off. Figures give way before text.
+// Shrink whatever would not fit, so that nothing is ever cut off. Code and figures give way first.
 function fit(body) {
   const content = body.firstElementChild;
   const tooWide = (part) => part.scrollWidth > part.clientWidth + 1;
   const overflows = () =>
     content.offsetHeight * (content.style.zoom || 1) > body.clientHeight ||
     [body, ...content.querySelectorAll("pre")].some(tooWide);
+  for (let size = 24; size >= 16 && content.querySelector(".highlight") && overflows(); size--) {
+    content.style.setProperty("--code-size", `${size}px`);
+  }
   for (let height = 570; height >= 330 && overflows(); height -= 10) {
     content.style.setProperty("--figure-height", `${height}px`);
   }
