@@ -46,7 +46,10 @@ def write_page(notebook: nbformat.NotebookNode, path: Path, links: dict[str, str
         if cell.metadata.get("jupyter", {}).get("source_hidden"):
             fold(cell, "the code")
     if links:
-        anchors = " · ".join(f'<a href="{address}">{text}</a>' for text, address in links.items())
+        anchors = " · ".join(
+            f'<a href="{address}"{" download" if address.endswith(".ipynb") else ""}>{text}</a>'
+            for text, address in links.items()
+        )
         notebook.cells.insert(1, new_markdown_cell(f'<p class="lesson-links">{anchors}</p>'))
     write_draft(path, as_json(notebook))
 

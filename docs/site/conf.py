@@ -6,7 +6,7 @@ extensions = ["myst_nb", "sphinx-mathjax-offline"]
 html_theme = "furo"
 html_static_path = ["static"]
 html_css_files = ["sliders.css", "course.css"]
-html_js_files = ["sliders.js", "enlarge.js"]
+html_js_files = ["sliders.js", "enlarge.js", "print.js"]
 html_copy_source = False
 
 myst_enable_extensions = ["dollarmath"]

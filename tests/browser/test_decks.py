@@ -15,6 +15,7 @@ from trainwell.course.lessons import all_lessons
 
 DECKS = Path(__file__).parents[2] / "build" / "site" / "slides"
 SLIDE = "section.present"
+DOT = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
 MEASURE = """() => {
     const body = document.querySelector('section.present .body'), inner = body.firstElementChild;
     const [outer, box] = [body, inner].map(part => part.getBoundingClientRect());
@@ -125,6 +126,18 @@ def test_the_speakers_window_has_the_prose(page, present):
     assert "box plot" not in page.locator(SLIDE).inner_text()
 
 
+def test_a_slider_moves_in_the_speakers_window_and_the_rooms(page, present):
+    present(DECKS / "03_scaling.html")
+    room = step_until(page, "input")
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    speaker = opened.value.frame_locator("#current-slide iframe").locator(f"{SLIDE} input").first
+    speaker.press("Home")
+    expect(page.locator(f"{SLIDE} img:visible")).to_have_attribute("alt", re.compile("× 1"))
+    room.press("End")
+    expect(speaker).to_have_value("5")
+
+
 def test_it_prints_one_page_for_each_slide(page, present):
     present(DECKS / "03_scaling.html")
     pdf = page.pdf(prefer_css_page_size=True)
@@ -138,7 +151,10 @@ def draw(n=1):
     with figure(f"<b>{1 / n}"):
         pass"""
     cells = [
-        new_markdown_cell("# 나의 $x^2$\n\n![a dot](dot.svg)"),
+        new_markdown_cell(
+            "# 나의 $x^2$\n\n![a dot](dot.svg) ![b](attachment:b.svg) From \\$5 to \\$8.",
+            attachments={"b.svg": {"image/svg+xml": DOT}},
+        ),
         new_code_cell("print('</script><b>' + open('dot.svg').name)"),
         new_code_cell("print('shown')  # folded", metadata={"jupyter": {"source_hidden": True}}),
         new_code_cell(draws),
@@ -146,9 +162,7 @@ def draw(n=1):
     ]
     mine, out = tmp_path / "mine.ipynb", tmp_path / "out"
     nbformat.write(new_notebook(cells=cells), mine)
-    (tmp_path / "dot.svg").write_text(
-        '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
-    )
+    (tmp_path / "dot.svg").write_text(DOT)
     for _ in range(2):
         assert main(["slides", str(mine), "--out", str(out)]) == 0
     with (out / "mine.html").open("a") as deck:
@@ -158,7 +172,11 @@ def draw(n=1):
 
     present(out / "mine-2.html")
     assert page.locator(f"{SLIDE} h2 mjx-container").count() == 1
-    assert page.locator(f"{SLIDE} img").evaluate("image => image.naturalWidth") == 9
+    assert page.locator(f"{SLIDE} img").evaluate_all("all => all.map(i => i.naturalWidth)") == [
+        9,
+        9,
+    ]
+    assert "From $5 to $8." in page.locator(SLIDE).inner_text()
     page.keyboard.press("Space")
     assert page.locator(f"{SLIDE} .result").inner_text() == "</script><b>dot.svg"
     page.keyboard.press("Space")
@@ -167,6 +185,7 @@ def draw(n=1):
     assert "ZeroDivisionError" in page.locator(SLIDE).inner_text()
     page.keyboard.press("PageDown")
     assert number(page) == 5 and page.evaluate(MEASURE)[0]
+    assert "7\n... 49 more lines ...\n57" in page.locator(SLIDE).inner_text()
 
     nbformat.write(new_notebook(cells=[new_code_cell("1 / 0")]), mine)
     assert main(["slides", str(mine), "--out", str(out)]) == 2

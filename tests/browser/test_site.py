@@ -67,6 +67,13 @@ def test_nothing_is_clipped_or_asked_of_the_network(page, address):
     assert page.outside == []
 
 
+def test_a_notebook_downloads(page, address):
+    page.goto(f"{address}/notebooks/03_scaling.html")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the notebook").click()
+    assert download.value.suggested_filename == "03_scaling.ipynb"
+
+
 def test_search(page, address):
     page.goto(f"{address}/search.html?q=softmax")
     page.locator("#search-results a", has_text="09 · Softmax").first.wait_for()

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from trainwell.tables import study_table
+from trainwell.tables import TableError, study_table
 from trainwell.tables.scoring import validation_score
 
 seeds = pytest.mark.parametrize("seed", range(6))
@@ -182,3 +182,10 @@ def test_a_reading_that_cannot_be_split_is_still_asked_about():
     study = study_table(rows, "y")
     (asked,) = [text for text in study.warnings if "later values of 'q'" in text]
     assert asked.endswith("the rows are too few to give a score.")
+
+
+@pytest.mark.parametrize("name", ["x", "y"])
+def test_numbers_whose_squares_would_overflow_are_refused(name):
+    rows = pd.DataFrame(np.random.default_rng(0).normal(size=(50, 2)), columns=["x", "y"])
+    with pytest.raises(TableError, match=f"'{name}' has values over the limit"):
+        study_table(rows.assign(**{name: rows[name] * 1e200}), "y")

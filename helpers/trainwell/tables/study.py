@@ -14,6 +14,8 @@ from trainwell.tables.scoring import Scorer, validation_score
 from trainwell.tables.splitting import Split, hold_out, make_folds
 from trainwell.tables.target import read_target, usable_rows
 
+LARGEST = 1e100  # so that squares and their sums can be held
+
 
 @dataclass(frozen=True, kw_only=True)
 class Study:
@@ -45,6 +47,12 @@ def study_table(
     target, notes = find_column(target, rows, "target"), list[str]()
     choices = read_choices(rows, target, drop, keep, categories, group_column, time_column)
     rows = usable_rows(rows, target, notes)
+    sizes = rows.drop(columns=choices.drop).select_dtypes("number").abs().max()
+    if too_large := list(sizes.index[sizes > LARGEST]):
+        raise TableError(
+            f"{listing(too_large)} has values over the limit of {LARGEST:g}, so mend them, use a "
+            "larger unit, or take the logarithm."
+        )
     task, y, classes = read_target(rows[target], folded(task), notes)
     everything = Problem(
         rows=rows,

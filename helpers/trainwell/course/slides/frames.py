@@ -27,6 +27,7 @@ def run_with_frames(path: Path) -> nbformat.NotebookNode:
     client = NotebookClient(
         notebook, resources=resources, coalesce_streams=True, **client_settings()
     )
+    client.store_widget_state = False  # for which the website would fetch scripts
     begun: list[str] = []
     client.on_cell_execute = lambda cell, cell_index: begun.append(cell.source)
     try:

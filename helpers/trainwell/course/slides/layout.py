@@ -17,10 +17,11 @@ from pygments.lexers import PythonLexer
 
 from trainwell.course.lessons import CourseError
 from trainwell.course.slides.frames import slider_html
-from trainwell.lesson.sliders import FRAMES
+from trainwell.lesson.sliders import FRAMES, WIDGET_VIEW
 
 PICTURES = ["image/png", "image/jpeg", "image/svg+xml"]
 CLAIM = re.compile(r"(?m)^claim\((.*\)|\n([ \t].*\n)*\))$\n?")  # on one line, or as ruff breaks it
+MOST_LINES = 12  # of printed text
 HEADING = re.compile(r"\s*#{1,3} ")
 
 
@@ -39,6 +40,8 @@ def picture(kind: str, content: str) -> str:
 
 
 def prose(markdown: str) -> BeautifulSoup:
+    markdown = re.sub(r"(?<!\\)\\\$", "<span>&#36;</span>", markdown)  # a price, and no maths
+    markdown = re.sub(r"(?<=[(\"'])attachment:", "pasted:", markdown)  # left to embed_pictures
     page = BeautifulSoup(markdown2html_mistune(markdown), "html.parser")
     for anchor in page.select("a.anchor-link"):
         anchor.decompose()
@@ -49,7 +52,9 @@ def prose(markdown: str) -> BeautifulSoup:
             link.unwrap()
     for fold in page.select("details"):  # an answer is the next step
         for summary in fold.select("summary"):
-            summary.decompose()
+            summary.name = "strong"
+            if summary.get_text().strip() == "Answer":
+                summary.decompose()
         fold.name, fold["class"] = "div", "fragment answer"
     return page
 
@@ -58,7 +63,7 @@ def embed_pictures(page: BeautifulSoup, cell: NotebookNode, folder: Path) -> Non
     for image in page.select("img[src]"):
         address = urlsplit(str(image["src"]))
         name = unquote(address.path)
-        if address.scheme == "attachment" and name in cell.get("attachments", {}):
+        if address.scheme == "pasted" and name in cell.get("attachments", {}):
             image["src"] = picture(*next(iter(cell.attachments[name].items())))
         elif not address.scheme and (folder / name).is_file():
             content = base64.b64encode((folder / name).read_bytes()).decode()
@@ -81,15 +86,22 @@ def result(output: NotebookNode) -> str:
     if "text/markdown" in data:
         return f'<div class="result">{prose(data["text/markdown"])}</div>'
     if "text/html" in data:
-        return f'<div class="result">{data["text/html"]}</div>'
+        return f'<div class="result mathjax_ignore">{data["text/html"]}</div>'
+    if WIDGET_VIEW in data:
+        return "<p>This widget needs a kernel. Use trainwell's <code>slider</code> instead.</p>"
     text = output.text if output.get("name") == "stdout" else data.get("text/plain", "")
-    return f'<pre class="result">{escape(strip_ansi(text).rstrip())}</pre>' if text.strip() else ""
+    lines = strip_ansi(text).rstrip().splitlines()
+    if len(lines) > MOST_LINES:
+        lines[MOST_LINES - 4 : -3] = [f"... {len(lines) - MOST_LINES + 1:,} more lines ..."]
+    return '<pre class="result">{}</pre>'.format(escape("\n".join(lines))) if lines else ""
 
 
 def code_and_results(cell: NotebookNode) -> str:
     """Folded code stays off, and so does the code that draws a figure or makes a claim."""
-    results = "".join(map(result, cell.outputs))
     draws = any({FRAMES, *PICTURES} & set(output.get("data", {})) for output in cell.outputs)
+    # Beside a figure, a bare value is what its last line returned, such as Text(0.5, 0, 'x').
+    outputs = [o for o in cell.outputs if not (draws and list(o.get("data", {})) == ["text/plain"])]
+    results = "".join(map(result, outputs))
     code = CLAIM.sub("", cell.source).strip()
     if draws or cell.metadata.get("jupyter", {}).get("source_hidden") or not code:
         return results

@@ -25,8 +25,27 @@ document.addEventListener("keydown", (event) => {
   }
 }, {capture: true});
 
+// The speaker's window holds a second copy of the deck. A slider moves in both.
+const inputs = [...document.querySelectorAll(".frames input")];
+let speaker = null;
+document.addEventListener("input", (event) => {
+  if (!event.isTrusted) return;
+  const others = speaker ? Array.from({length: speaker.length}, (_, n) => speaker[n]) : [parent.opener];
+  const move = {slider: inputs.indexOf(event.target), value: event.target.value};
+  for (const other of others) other?.postMessage(move, "*");
+});
+addEventListener("message", ({data, source}) => {
+  if (parent === window && String(data).includes("reveal-notes")) speaker = source;
+  if (inputs[data?.slider]) {
+    inputs[data.slider].value = data.value;
+    inputs[data.slider].dispatchEvent(new Event("input", {bubbles: true}));
+  }
+});
+
 const loaded = new Promise((resolve) => addEventListener("load", resolve));
 Promise.all([loaded, MathJax.startup.promise]).then(() => {
+  // The speaker's window lacks the rule that hides these copies, which are for screen readers.
+  document.querySelectorAll(".notes mjx-assistive-mml").forEach((copy) => copy.remove());
   document.body.classList.add("measuring");
   document.querySelectorAll(".body").forEach(fit);
   document.body.classList.remove("measuring");
