@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -23,6 +24,12 @@ def seconds(text: str) -> int:
     if int(text) < 1:
         raise ValueError(text)
     return int(text)
+
+
+def stop_once(*_: object) -> None:
+    """A second Ctrl-C must not break into the tidying up that the first began."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    raise KeyboardInterrupt
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -89,6 +96,8 @@ def main(argv: list[str] | None = None) -> int:
             if not args.no_lab:
                 open_lab(args.folder)
             return 0
+        if argv is None:  # the process is the command's own
+            signal.signal(signal.SIGINT, stop_once)
         lessons = [find_lesson(name) for name in args.lessons]
         # Imported late, since each is slow to load.
         if args.command == "slides":
